@@ -1,0 +1,243 @@
+//! Solved positions that outlive the process.
+
+mod block;
+mod fact;
+mod merge;
+mod snapshot;
+mod store;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub(crate) use fact::Fact;
+
+use crate::game::{Move, Position, Value};
+use crate::search::Monitor;
+use merge::{Clash, merged};
+use snapshot::Snapshot;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+use store::Store;
+
+/// The most work that killing the process can lose.
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+
+/// Why a cache cannot be used or changed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CacheError {
+    /// The system refused to read or write.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The cache file.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// The file is something else. It was not changed.
+    #[error("{} is not a uttt cache; it was left untouched", .0.display())]
+    Foreign(PathBuf),
+    /// A later release wrote the file. It was not changed.
+    #[error(
+        "{} is a cache of format version {version}, and this release reads version {}; \
+         it was left untouched, and a newer uttt may read it",
+        path.display(),
+        block::VERSION
+    )]
+    Newer {
+        /// The cache file.
+        path: PathBuf,
+        /// Its format version.
+        version: u32,
+    },
+    /// The file has reached [`Cache::BYTE_LIMIT`].
+    #[error("{} has reached the size limit; move it away or name another cache", .0.display())]
+    Full(PathBuf),
+    /// Caches that were to be merged disagree. Nothing was changed.
+    #[error(
+        "the caches contradict each other on {count} position(s), so nothing was merged. First: {first}"
+    )]
+    Contradiction {
+        /// The number of positions on which they disagree.
+        count: u64,
+        /// The first of them, with both claims.
+        first: String,
+    },
+}
+
+/// One position of a cache. It stands for all its mirror images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheEntry {
+    /// Its decided boards have no marks.
+    pub position: Position,
+    /// What is proved for the side to move.
+    pub value: Value,
+    /// A move that secures the value.
+    pub best_move: Option<Move>,
+    /// The exact distance of a win or a loss, if it was proved.
+    pub plies: Option<u8>,
+    /// The nodes that the proof took, to within a factor of two.
+    pub nodes: u64,
+}
+
+/// What reading a cache showed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheHealth {
+    /// The file is cut, or a block fails its checksum.
+    pub damaged: bool,
+    /// Entries that were skipped because they contradict each other or describe no position.
+    pub impossible_entries: u64,
+}
+
+/// A file of solved positions. Several processes may use one at the same time.
+///
+/// New results are saved every two seconds and when the cache is dropped.
+pub struct Cache {
+    store: Arc<Store>,
+    /// Started by the first new result. Dropping the sender stops it.
+    saver: OnceLock<Option<(Sender<()>, JoinHandle<()>)>>,
+}
+
+impl Cache {
+    /// The version of the file format that this release writes.
+    pub const FORMAT_VERSION: u32 = block::VERSION;
+    /// Once its entries take this many bytes, a file accepts no more.
+    pub const BYTE_LIMIT: u64 = 2 << 30;
+
+    /// Opens a cache without loading it. A missing file is made by the first save. Interrupting
+    /// `monitor` cancels any compaction, so that the process can end at once.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no cache, or is of a newer version. Damage is only a warning.
+    pub fn open(path: impl AsRef<Path>, monitor: &Monitor) -> Result<Self, CacheError> {
+        let store = Store::open(path.as_ref(), monitor.clone(), Self::BYTE_LIMIT)?;
+        Ok(Self { store: store.into(), saver: OnceLock::new() })
+    }
+
+    /// Writes the results that are not saved yet.
+    ///
+    /// # Errors
+    /// If the file cannot be written or is full. What it held is unharmed.
+    pub fn save(&self) -> Result<(), CacheError> {
+        self.store.save()
+    }
+
+    /// Messages for the user about damage or failed saves, each given once.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.store.take_warnings()
+    }
+
+    /// Saves, and returns the warnings that have not been taken, a failure to save among them.
+    pub fn close(self) -> Vec<String> {
+        let store = self.store.clone();
+        drop(self);
+        store.take_warnings()
+    }
+
+    /// Shows each saved position to `visit`, in constant memory, until it breaks off.
+    pub fn read_all(&self, mut visit: impl FnMut(CacheEntry) -> ControlFlow<()>) -> CacheHealth {
+        let snapshot = self.store.snapshot();
+        let mut impossible_entries = 0;
+        for record in merged(snapshot.streams(0)) {
+            let entry = record.ok().and_then(|(address, fact)| {
+                let position =
+                    address.position().filter(|p| fact.best.is_none_or(|mv| p.play(mv).is_ok()))?;
+                let nodes = (1u64 << fact.cost.min(63)) / 2;
+                Some(CacheEntry {
+                    position,
+                    value: fact.value,
+                    best_move: fact.best,
+                    plies: fact.plies,
+                    nodes,
+                })
+            });
+            match entry.map(&mut visit) {
+                Some(ControlFlow::Break(())) => break,
+                Some(ControlFlow::Continue(())) => {}
+                None => impossible_entries += 1,
+            }
+        }
+        CacheHealth { damaged: snapshot.is_damaged(), impossible_entries }
+    }
+
+    /// Adds the positions of other cache files, which stay as they are.
+    ///
+    /// # Errors
+    /// If a file cannot be used, two results contradict each other, or the sum would be too
+    /// large. Then nothing is changed.
+    pub fn merge(&self, paths: &[impl AsRef<Path>]) -> Result<(), CacheError> {
+        let open = |path: &Path| match path.metadata() {
+            Ok(_) => Snapshot::open(path),
+            Err(source) => Err(CacheError::Io { path: path.into(), source }),
+        };
+        let others = paths.iter().map(|path| open(path.as_ref())).collect::<Result<Vec<_>, _>>()?;
+        let result = self.store.write(|writer| {
+            let streams =
+                [&writer.snapshot].into_iter().chain(&others).flat_map(|file| file.streams(0));
+            let (mut records, mut count, mut first) = (0usize, 0, None);
+            for record in merged(streams).take_while(|_| !self.store.monitor.is_interrupted()) {
+                records += 1;
+                if let Err(clash) = record {
+                    count += 1;
+                    first.get_or_insert_with(|| describe(&clash));
+                }
+            }
+            if let Some(first) = first {
+                return Err(CacheError::Contradiction { count, first });
+            }
+            if (records / block::RECORDS_PER_BLOCK) as u64
+                > Self::BYTE_LIMIT / block::BLOCK_BYTES as u64
+            {
+                return Err(CacheError::Full(self.store.path.clone()));
+            }
+            writer.absorb(&others)
+        });
+        for (path, _) in paths.iter().zip(&others).filter(|(_, other)| other.is_damaged()) {
+            self.store.warn_of_damage(path.as_ref());
+        }
+        result
+    }
+
+    /// All that is known of a position, which may be nothing.
+    pub(crate) fn get(&self, position: &Position) -> Fact {
+        self.store.get(position)
+    }
+
+    pub(crate) fn add(&self, position: &Position, fact: Fact) {
+        self.store.add(position, fact);
+        self.saver.get_or_init(|| {
+            let (store, (stop, stopped)) = (self.store.clone(), mpsc::channel());
+            let save_regularly = move || {
+                while stopped.recv_timeout(SAVE_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    store.save_or_warn();
+                }
+            };
+            Some((stop, thread::Builder::new().spawn(save_regularly).ok()?))
+        });
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if let Some((stop, saver)) = self.saver.take().flatten() {
+            drop(stop);
+            let _ = saver.join();
+        }
+        self.store.save_or_warn();
+    }
+}
+
+fn describe(Clash(address, one, other): &Clash) -> String {
+    let claim = |fact: &Fact| {
+        fact.plies.map_or(fact.value.to_string(), |plies| format!("{} in {plies}", fact.value))
+    };
+    let position = address.position().map_or("an unreadable position".into(), |p| format!("{p:?}"));
+    format!("{position} is `{}` in one and `{}` in another", claim(one), claim(other))
+}

@@ -1,0 +1,184 @@
+//! `uttt bench`.
+
+use super::batch::Batch;
+use super::input::{Entry, Input};
+use super::options::{PositionOptions, ResourceOptions, SearchOptions, settings_error};
+use super::output::{self, Cell, OutputOptions};
+use super::solve::seconds;
+use super::status::{bad_input, tell};
+use crate::render::words::grouped;
+use anyhow::{Result, ensure};
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use uttt::{Ask, Monitor, Solution, Solver, Value};
+
+pub const EXAMPLES: &str = "Examples:
+  uttt bench --threads 1
+  uttt bench --tier 32,28 --time 60s --output times.csv";
+
+const BUILT_IN_SUITE: &[u8] = include_bytes!("../../data/solve-suite.csv");
+const QUICK_TIERS: [&str; 2] = ["40", "36"];
+const COLUMNS: [&str; 7] =
+    ["tier", "result", "expected", "nodes", "seconds", "threads", "instruction_set"];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A suite: positions as for `solve`, with optional `tier` and `result` columns [default: the built-in one]
+    #[arg(long, short, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The same as --input
+    #[arg(conflicts_with = "input")]
+    suite: Option<PathBuf>,
+    /// The tiers to solve; the built-in suite has 40, 36, 32, 28, 24 and 20 [default: 40,36, or all of a file]
+    #[arg(long, value_delimiter = ',')]
+    tier: Vec<String>,
+    /// Accepted for symmetry with `solve`: a benchmark never uses the cache
+    #[arg(long, hide = true)]
+    no_cache: bool,
+    #[command(flatten)]
+    search: SearchOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
+}
+
+#[derive(Clone, Default)]
+struct Totals {
+    positions: u32,
+    unproved: u32,
+    wrong: u32,
+    nodes: u64,
+    log_nodes: f64,
+    time: Duration,
+    longest: Duration,
+}
+
+impl Totals {
+    fn add(&mut self, solution: &Solution, time: Duration, is_answered: bool, is_wrong: bool) {
+        self.positions += 1;
+        self.unproved += u32::from(!is_answered);
+        self.wrong += u32::from(is_wrong);
+        self.nodes += solution.nodes;
+        self.log_nodes += (solution.nodes.max(1) as f64).ln();
+        self.time += time;
+        self.longest = self.longest.max(time);
+    }
+
+    fn row(&self, name: &str) -> String {
+        let mean = (self.log_nodes / f64::from(self.positions.max(1))).exp().round();
+        format!(
+            "{name:>5}  {:>9}  {:>8}  {:>5}  {:>15}  {:>13}  {:>8.3}  {:>8.3}\n",
+            self.positions,
+            self.unproved,
+            self.wrong,
+            grouped(self.nodes.into()),
+            grouped(mean as u128),
+            self.time.as_secs_f64(),
+            self.longest.as_secs_f64(),
+        )
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    tiers: Vec<(String, Totals)>,
+    all: Totals,
+}
+
+impl Tally {
+    fn table(&self, threads: usize, instruction_set: &str) -> String {
+        let mut text = " tier  positions  unproved  wrong            nodes     geom. mean   seconds   longest\n".to_owned();
+        text.extend(self.tiers.iter().map(|(name, totals)| totals.row(name)));
+        text += &self.all.row("all");
+        let (nodes, seconds) = (self.all.nodes, self.all.time.as_secs_f64());
+        let speed = nodes as f64 / seconds.max(1e-9);
+        text + &format!(
+            "\nNodes: {nodes}\nTime: {seconds:.3} s\nNodes a second: {speed:.0}\nThreads: {threads}\nInstruction set: {instruction_set}\n"
+        )
+    }
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let (query, settings) = (arguments.search.query()?, arguments.resources.settings(monitor));
+    let mut solver = Solver::new(&settings).map_err(settings_error)?;
+    let instruction_set = solver.instruction_set();
+    let mut positions = PositionOptions::default();
+    positions.input = arguments.input.clone().or_else(|| arguments.suite.clone());
+    output::protect(
+        "--output",
+        arguments.output.path(),
+        &[("the suite", positions.input.as_deref())],
+    )?;
+    let mut tiers = arguments.tier.clone();
+    let input = if positions.input.is_some() {
+        Input::open(&positions, monitor)?
+    } else {
+        if tiers.is_empty() {
+            tiers.extend(QUICK_TIERS.map(String::from));
+        }
+        Input::stream(BUILT_IN_SUITE, "the built-in suite", &positions, monitor)?
+    };
+    let tally = RefCell::new(Tally::default());
+    let job = |batch: &mut Batch, entry: &Entry| {
+        let tier = entry.tier.clone().unwrap_or_default();
+        if !tiers.is_empty() && !tiers.contains(&tier) {
+            return Ok(());
+        }
+        let start = Instant::now();
+        let solution = solver.solve(&entry.position, &query);
+        let time = start.elapsed();
+        let expected =
+            entry.result.as_deref().filter(|text| !text.is_empty()).map(str::parse::<Value>);
+        let expected = expected.transpose().map_err(bad_input)?;
+        let is_wrong = expected.is_some_and(|expected| expected.and(solution.value).is_none());
+        let is_answered = solution.value.is_exact()
+            || query.ask != Ask::Result && solution.value != Value::Unknown;
+        let Tally { tiers, all } = &mut *tally.borrow_mut();
+        if !tiers.iter().any(|(name, _)| *name == tier) {
+            tiers.push((tier.clone(), Totals::default()));
+        }
+        let of_tier = tiers.iter_mut().filter(|(name, _)| *name == tier).map(|(_, totals)| totals);
+        of_tier.chain([all]).for_each(|totals| totals.add(&solution, time, is_answered, is_wrong));
+        if is_wrong {
+            batch.progress.suspend(|| {
+                tell(
+                    "error",
+                    format!("{} is not `{}` in the suite", entry.title(), solution.value),
+                );
+            });
+        }
+        if batch.output.is_text() {
+            return Ok(());
+        }
+        let (result, nodes) = (Cell::text(solution.value), Cell::Count(solution.nodes.into()));
+        let threads = Cell::Count(settings.threads as u128);
+        batch.row(
+            entry,
+            [
+                Cell::text(tier),
+                result,
+                Cell::maybe_text(expected),
+                nodes,
+                seconds(time),
+                threads,
+                Cell::text(instruction_set),
+            ],
+        )
+    };
+    Batch::with_input(input, &arguments.output, &COLUMNS, query.time, monitor)?.run_then(
+        job,
+        |output| {
+            if output.is_text() && tally.borrow().all.positions > 0 {
+                output.text(&tally.borrow().table(settings.threads, instruction_set));
+            }
+        },
+    )?;
+    let Totals { positions, wrong, .. } = tally.into_inner().all;
+    if positions == 0 && !monitor.is_interrupted() {
+        return Err(bad_input("the suite has no position in those tiers"));
+    }
+    ensure!(wrong == 0, "{wrong} result(s) differ from the suite's");
+    Ok(())
+}

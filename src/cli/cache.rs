@@ -1,0 +1,261 @@
+//! `uttt cache`.
+
+use super::batch;
+use super::options::{CacheFile, ResourceOptions, settings_error};
+use super::output::{Cell, Output, OutputOptions};
+use super::progress::Progress;
+use super::status::{self, bad_input, open_named};
+use crate::render::words::{counted, grouped};
+use anyhow::{Result, ensure};
+use bytesize::ByteSize;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use uttt::{Ask, Cache, CacheEntry, CacheHealth, Monitor, Position, Query, Rules, Solver, Value};
+
+pub const EXAMPLES: &str = "Examples:
+  uttt cache info
+  uttt cache check --sample 1000
+  uttt cache merge laptop.bin server.bin
+  uttt cache export --output solved.csv";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    file: CacheFile,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Where the cache is, and how much it holds
+    #[command(after_help = "Example:\n  uttt cache info --format json")]
+    Info(OutputOptions),
+    /// Check every block, and solve a sample of the positions again
+    #[command(after_help = "Example:\n  uttt cache check --sample 1000")]
+    Check(Check),
+    /// Add the positions of other cache files, unless they contradict each other
+    #[command(after_help = "Example:\n  uttt cache merge laptop.bin server.bin")]
+    Merge {
+        /// They are only read
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Write every position with its result, as CSV or JSON
+    #[command(after_help = "Example:\n  uttt cache export --output solved.csv")]
+    Export(OutputOptions),
+}
+
+#[derive(clap::Args)]
+struct Check {
+    /// How many positions to solve again
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    sample: u32,
+    /// Chooses the sample [default: another each time]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Time for each position; one that needs more is skipped
+    #[arg(long, default_value = "5s", value_parser = humantime::parse_duration)]
+    time: Duration,
+    #[command(flatten)]
+    resources: ResourceOptions,
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let path = arguments
+        .file
+        .path()
+        .ok_or_else(|| bad_input("there is no data directory; name a file with --cache"))?;
+    let cache = Cache::open(&path, monitor)?;
+    let job = Job { cache: &cache, path: &path, monitor };
+    let result = match &arguments.action {
+        Action::Info(output) => job.info(output),
+        Action::Check(check) => job.check(check),
+        Action::Merge { files } => job.merge(files),
+        Action::Export(output) => job.export(output),
+    };
+    status::warn_all(cache.close());
+    result
+}
+
+struct Job<'a> {
+    cache: &'a Cache,
+    path: &'a Path,
+    monitor: &'a Monitor,
+}
+
+impl Job<'_> {
+    /// Stops early on an error or an interruption.
+    fn read(&self, mut visit: impl FnMut(CacheEntry) -> Result<()>) -> Result<CacheHealth> {
+        let mut result = Ok(());
+        let health = self.cache.read_all(|entry| {
+            result = visit(entry);
+            if result.is_err() || self.monitor.is_interrupted() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        result.map(|()| health)
+    }
+
+    fn open_output(&self, options: &OutputOptions, columns: &[&'static str]) -> Result<Output> {
+        batch::protect_cache(options, Some(self.path))?;
+        Output::open(options, columns.into())
+    }
+
+    fn info(&self, options: &OutputOptions) -> Result<()> {
+        let mut output =
+            self.open_output(options, &["path", "version", "bytes", "entries", "damaged"])?;
+        let mut counts: Vec<(Rules, u128)> = Rules::ALL.iter().map(|&rules| (rules, 0)).collect();
+        let health = self.read(|entry| {
+            counts
+                .iter_mut()
+                .filter(|(rules, _)| *rules == entry.position.rules())
+                .for_each(|(_, count)| *count += 1);
+            Ok(())
+        })?;
+        if self.monitor.is_interrupted() {
+            return Ok(());
+        }
+        let bytes = self.path.metadata().map(|metadata| metadata.len()).ok();
+        let (path, entries) = (self.path.display(), counts.iter().map(|(_, count)| count).sum());
+        if output.is_text() {
+            let size = bytes.map_or("no file yet".into(), |bytes| ByteSize(bytes).to_string());
+            let limit = ByteSize(Cache::BYTE_LIMIT);
+            output
+                .text(&format!("File:     {path}\nFormat:   version {}\n", Cache::FORMAT_VERSION));
+            output.text(&format!(
+                "Size:     {size} (it takes up to {limit} of entries)\nEntries:  {}\n",
+                grouped(entries)
+            ));
+            for (rules, count) in counts {
+                output.text(&format!("  {rules:12}{:>13}\n", grouped(count)));
+            }
+        } else {
+            let version = Cell::Count(Cache::FORMAT_VERSION.into());
+            output.row(&[
+                Cell::text(path),
+                version,
+                Cell::maybe_count(bytes),
+                Cell::Count(entries),
+                Cell::Flag(health.damaged),
+            ])?;
+        }
+        output.finish(true)
+    }
+
+    fn export(&self, options: &OutputOptions) -> Result<()> {
+        let mut output = self
+            .open_output(options, &["position", "rules", "result", "best_move", "plies"])?
+            .tabular();
+        let mut rows = 0u64;
+        self.read(|CacheEntry { position, value, best_move, plies, .. }| {
+            let known = [
+                Cell::text(position),
+                Cell::text(position.rules()),
+                Cell::text(value),
+                Cell::maybe_text(best_move),
+                Cell::maybe_count(plies),
+            ];
+            output.row(&known)?;
+            rows += 1;
+            if rows.is_multiple_of(1000) { output.flush() } else { Ok(()) }
+        })?;
+        output.finish(true)
+    }
+
+    fn merge(&self, files: &[PathBuf]) -> Result<()> {
+        files.iter().try_for_each(|file| open_named(file).map(drop))?;
+        self.cache.merge(files)?;
+        if !self.monitor.is_interrupted() {
+            writeln!(
+                std::io::stdout(),
+                "Merged {} into {}",
+                counted(files.len() as u64, "file", "files"),
+                self.path.display()
+            )?;
+        }
+        Ok(())
+    }
+
+    fn check(&self, options: &Check) -> Result<()> {
+        let mut solver =
+            Solver::new(&options.resources.settings(self.monitor)).map_err(settings_error)?;
+        let mut rng = options.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+        let (mut sample, mut entries) = (vec![], 0);
+        let health = self.read(|entry| {
+            entries += 1;
+            if sample.len() < options.sample as usize {
+                sample.push(entry);
+            } else if let Some(slot) = sample.get_mut(rng.usize(..entries)) {
+                *slot = entry;
+            }
+            Ok(())
+        })?;
+        let progress = Progress::start(self.monitor, Some(options.time));
+        let (mut confirmed, mut skipped, mut wrong) = (0, 0, health.impossible_entries);
+        for (index, entry) in
+            sample.iter().enumerate().take_while(|_| !self.monitor.is_interrupted())
+        {
+            progress.begin(|| format!("{} of {}", index + 1, sample.len()));
+            match confirm(&mut solver, entry, options.time) {
+                Some(true) => confirmed += 1,
+                None => skipped += 1,
+                Some(false) => {
+                    wrong += 1;
+                    progress.suspend(|| {
+                        status::tell(
+                            "error",
+                            format!(
+                                "the entry `{}` for {:?} is wrong",
+                                entry.value, entry.position
+                            ),
+                        );
+                    });
+                }
+            }
+        }
+        drop(progress);
+        let entries = counted(entries as u64, "entry", "entries");
+        writeln!(
+            std::io::stdout(),
+            "Read {entries}. Solved again: {confirmed} confirmed, {wrong} wrong, {skipped} not finished in time."
+        )?;
+        ensure!(wrong == 0, "the cache holds wrong results; delete {}", self.path.display());
+        ensure!(
+            !health.damaged,
+            "the cache is damaged; the next save will rewrite it from its intact blocks"
+        );
+        Ok(())
+    }
+}
+
+/// Whether the entry's value, distance and move are right, or `None` if time ran out.
+fn confirm(solver: &mut Solver, entry: &CacheEntry, time: Duration) -> Option<bool> {
+    let mut holds = |position: &Position, value: Value, plies: Option<u8>| {
+        let mut query = Query::default();
+        query.time = Some(time);
+        query.distance = plies.is_some();
+        query.ask = match value {
+            Value::Win | Value::AtMostDraw => Ask::Win,
+            Value::Loss | Value::AtLeastDraw => Ask::Loss,
+            Value::Draw | Value::Unknown => Ask::Result,
+        };
+        let found = solver.solve(position, &query);
+        match found.value.and(value) {
+            None => Some(false),
+            Some(both) if both != found.value => None,
+            Some(_) => plies.map_or(Some(true), |plies| Some(found.plies? == plies)),
+        }
+    };
+    if !holds(&entry.position, entry.value, entry.plies)? {
+        return Some(false);
+    }
+    let Some(next) = entry.best_move.and_then(|mv| entry.position.play(mv).ok()) else {
+        return Some(true);
+    };
+    holds(&next, entry.value.for_opponent(), entry.plies.map(|plies| plies - 1))
+}

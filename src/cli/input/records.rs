@@ -1,0 +1,297 @@
+//! Finds the positions in a file: a plain list, or a table with a `position` column.
+
+use super::lines::{LONGEST_LINE, Line, Lines};
+use crate::cli::status::bad_input;
+use anyhow::Result;
+use csv_core::ReadRecordResult;
+use std::collections::VecDeque;
+use std::io::{self, Read};
+
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// Stands for the separator of a table with one column, whose positions may hold the others.
+const NO_SEPARATOR: char = '\u{1f}';
+/// The header must come within this many lines that are neither blank nor comments.
+const LONGEST_TITLE: usize = 50;
+
+/// The columns that commands read. Those that the file lacks are `None`.
+#[derive(Default)]
+pub struct Record {
+    pub position: String,
+    pub id: Option<String>,
+    pub rules: Option<String>,
+    pub tier: Option<String>,
+    pub result: Option<String>,
+}
+
+/// The line on which a record starts, and the record or what is wrong with it.
+pub type Numbered = (u64, Result<Record, String>);
+
+struct Table {
+    separator: char,
+    /// In lower case.
+    names: Vec<String>,
+    position: usize,
+    parser: csv_core::Reader,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+pub struct Records {
+    lines: Lines,
+    /// Lines that were read in search of a header, or that must be read again.
+    unread: VecDeque<Line>,
+    table: Option<Table>,
+}
+
+fn too_long() -> String {
+    format!("the line is longer than the limit of {LONGEST_LINE} bytes")
+}
+
+/// Blank lines and comments, also as a spreadsheet saves them.
+fn is_filler(text: &str) -> bool {
+    text.trim_start().starts_with('#')
+        || text.chars().all(|c| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c))
+}
+
+/// How many rows of a drawn grid a line is: one, none for a ruler, or `None` if it is no part of one.
+fn grid_rows(text: &str) -> Option<usize> {
+    let has_marks = text.contains(|c| "xXoO.*_·".contains(c));
+    let is_plain = text.chars().all(|c| "xXoO.*_·|+-= \t".contains(c));
+    if text.contains('─') || is_plain && !has_marks {
+        Some(0)
+    } else {
+        (text.contains('│') || is_plain && text.chars().count() >= 9).then_some(1)
+    }
+}
+
+impl Records {
+    /// Reads up to the header, or up to a first line that `is_position`.
+    pub fn open(source: impl Read + 'static, is_position: impl Fn(&str) -> bool) -> Result<Self> {
+        let mut records = Self { lines: Lines::new(source)?, unread: VecDeque::new(), table: None };
+        let mut seen = VecDeque::new();
+        let mut is_list = false;
+        while !is_list && seen.len() < LONGEST_TITLE {
+            let Some(line) = records.next_line()? else { break };
+            let text = line.text.as_deref().unwrap_or_default();
+            if text.contains('\0') && seen.is_empty() {
+                return Err(bad_input("this is not a text file; save it as CSV"));
+            }
+            records.table = Table::with_header(text)
+                .map_err(|cause| bad_input(format!("line {}: {cause}", line.number)))?;
+            if records.table.is_some() {
+                return Ok(records);
+            }
+            is_list = line.text.is_none() || is_position(listed(text));
+            seen.push_back(line);
+        }
+        let first = seen.front().and_then(|line| Some((line.number, line.text.as_deref()?)));
+        if let Some((number, _)) = first.filter(|(_, text)| !is_list && looks_like_header(text)) {
+            return Err(bad_input(format!("line {number}: the header has no `position` column")));
+        }
+        records.unread = seen;
+        Ok(records)
+    }
+
+    pub fn has_ids(&self) -> bool {
+        self.table.as_ref().is_some_and(|table| table.column("id").is_some())
+    }
+
+    fn next_raw_line(&mut self) -> io::Result<Option<Line>> {
+        self.unread.pop_front().map_or_else(|| self.lines.next_line(), |line| Ok(Some(line)))
+    }
+
+    fn next_line(&mut self) -> io::Result<Option<Line>> {
+        loop {
+            match self.next_raw_line()? {
+                Some(line) if line.text.as_deref().is_some_and(is_filler) => {}
+                line => return Ok(line),
+            }
+        }
+    }
+
+    pub fn next_record(&mut self) -> io::Result<Option<Numbered>> {
+        while let Some(Line { number, text }) = self.next_line()? {
+            let record = match text {
+                None => Some(Err(too_long())),
+                Some(text) if self.table.is_some() => self.table_row(&text)?,
+                Some(text) => self
+                    .list_item(&text)?
+                    .map(|position| Ok(Record { position, ..Record::default() })),
+            };
+            if let Some(record) = record {
+                return Ok(Some((number, record)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// One line, or all the lines of a grid. `None` for a line that says nothing.
+    fn list_item(&mut self, first: &str) -> io::Result<Option<String>> {
+        match grid_rows(first) {
+            None if first.trim_start_matches([' ', '"']).starts_with('#') => return Ok(None),
+            None => return Ok(Some(listed(first).into())),
+            Some(0) => return Ok(None),
+            Some(_) => {}
+        }
+        let mut rows = vec![first.to_owned()];
+        while rows.len() < 9 {
+            let Some(line) = self.next_line()? else { break };
+            match line.text.as_deref().and_then(grid_rows) {
+                Some(0) => {}
+                Some(_) => rows.extend(line.text),
+                None => {
+                    self.unread.push_front(line);
+                    break;
+                }
+            }
+        }
+        Ok(Some(rows.join("\n")))
+    }
+
+    /// Reads on while a quote is open. If it never closes, only its own line is lost.
+    fn table_row(&mut self, first: &str) -> io::Result<Option<Result<Record, String>>> {
+        let (mut text, mut taken) = (first.to_owned(), vec![]);
+        while text.len() <= LONGEST_LINE {
+            if let Some(table) = &mut self.table
+                && let Some(fields) = table.split(&text)
+            {
+                // A stray quote can pair with one in a later row, which must not vanish.
+                if taken.is_empty() || !table.hides_rows(&fields) {
+                    return Ok(table.record(fields));
+                }
+                break;
+            }
+            // Only a quote can end the record, so there is no need to split it again before one.
+            let mut closes = false;
+            while !closes && text.len() <= LONGEST_LINE {
+                let Some(line) = self.next_raw_line()? else { break };
+                let more = line.text.as_deref().unwrap_or_default();
+                closes = more.contains('"');
+                text.extend(["\n", more]);
+                taken.push(line);
+            }
+            if !closes {
+                break;
+            }
+        }
+        taken.into_iter().rev().for_each(|line| self.unread.push_front(line));
+        Ok(Some(Err("a quote is not closed".into())))
+    }
+}
+
+/// A line of a list, without the empty cells that a spreadsheet adds.
+fn listed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
+}
+
+fn looks_like_header(text: &str) -> bool {
+    let is_name = |name: &str| {
+        name.trim().len() > 2 && name.chars().all(|c| c.is_alphabetic() || " _\"".contains(c))
+    };
+    text.contains(SEPARATORS) && text.split(SEPARATORS).any(is_name)
+}
+
+impl Table {
+    /// `None` if the line is no header.
+    fn with_header(text: &str) -> Result<Option<Self>, String> {
+        if !text.to_ascii_lowercase().contains("position") {
+            return Ok(None);
+        }
+        for separator in [NO_SEPARATOR].into_iter().chain(SEPARATORS) {
+            let parser = csv_core::ReaderBuilder::new().delimiter(separator as u8).build();
+            let mut table =
+                Self { separator, names: vec![], position: 0, parser, bytes: vec![], ends: vec![] };
+            table.names = table
+                .split(text)
+                .unwrap_or_default()
+                .iter()
+                .map(|name| name.trim().to_lowercase())
+                .collect();
+            let Some(position) = table.column("position") else { continue };
+            let is_repeated =
+                |name: &&str| table.names.iter().filter(|other| other == name).count() > 1;
+            return match ["position", "rules", "id"].into_iter().find(is_repeated) {
+                Some(name) => Err(format!("the header has two `{name}` columns")),
+                None => Ok(Some(Self { position, ..table })),
+            };
+        }
+        Ok(None)
+    }
+
+    fn column(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|other| other == name)
+    }
+
+    /// The fields of a record, or `None` if it ends inside quotes.
+    fn split(&mut self, text: &str) -> Option<Vec<String>> {
+        // A parser would take a quote after `, ` for text.
+        let text = text
+            .replace(&format!("{} \"", self.separator), &format!("{}\"", self.separator))
+            + "\n";
+        self.bytes.resize(text.len(), 0);
+        self.ends.resize(text.len(), 0);
+        self.parser.reset();
+        let (result, _, _, count) = self.parser.read_record(
+            text.trim_start_matches(' ').as_bytes(),
+            &mut self.bytes,
+            &mut self.ends,
+        );
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        let fields = starts
+            .zip(&self.ends[..count])
+            .map(|(start, &end)| String::from_utf8_lossy(&self.bytes[start..end]).into());
+        (result == ReadRecordResult::Record).then(|| fields.collect())
+    }
+
+    /// Whether a field of several lines holds what looks like a row of its own.
+    fn hides_rows(&self, fields: &[String]) -> bool {
+        let is_row = |line: &str| {
+            self.names.len() > 1
+                && line.matches(self.separator).count() + 1 >= self.names.len()
+                && line.matches('/').count() >= 8
+        };
+        fields.iter().any(|field| field.lines().skip(1).any(is_row))
+    }
+
+    /// `None` for a comment or a repeated header.
+    fn record(&self, mut fields: Vec<String>) -> Option<Result<Record, String>> {
+        if self.separator == ';' {
+            self.rejoin_position(&mut fields);
+        }
+        let field = |index: usize| fields.get(index).map_or("", |field| field.trim()).to_owned();
+        let position = field(self.position);
+        let is_comment = field(0).starts_with('#') && (self.position == 0 || position.is_empty());
+        if is_comment || position.eq_ignore_ascii_case("position") {
+            return None;
+        }
+        if fields.iter().skip(self.names.len()).any(|field| !field.trim().is_empty()) {
+            let (found, expected) = (fields.len(), self.names.len());
+            return Some(Err(format!(
+                "the row has {found} fields and the header {expected}; quote any field that holds the separator"
+            )));
+        }
+        let named = |name| self.column(name).map(field);
+        let position = listed(&position).into();
+        Some(Ok(Record {
+            position,
+            id: named("id"),
+            rules: named("rules"),
+            tier: named("tier"),
+            result: named("result"),
+        }))
+    }
+
+    /// An unquoted native position falls apart at its own semicolons.
+    fn rejoin_position(&self, fields: &mut Vec<String>) {
+        let start = self.position;
+        if fields.len() >= start + 3 && matches!(fields[start].trim(), "X" | "O" | "x" | "o") {
+            let names_board = fields.len() > self.names.len() + 2
+                && fields.get(start + 3).is_some_and(|field| {
+                    matches!(field.trim().as_bytes(), [b'a'..=b'i' | b'A'..=b'I'])
+                });
+            let parts: Vec<String> =
+                fields.drain(start..start + 3 + usize::from(names_board)).collect();
+            fields.insert(start, parts.join(";"));
+        }
+    }
+}

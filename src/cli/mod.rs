@@ -1,0 +1,92 @@
+//! The command line: a file for each subcommand, and the parts that they share.
+
+mod analyze;
+mod batch;
+mod bench;
+mod cache;
+mod input;
+mod options;
+mod output;
+mod perft;
+mod progress;
+mod show;
+mod solve;
+mod status;
+mod verify;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::io::Write;
+use std::process::ExitCode;
+use uttt::Monitor;
+
+/// Solve and study Ultimate Tic-Tac-Toe
+///
+/// Boards, and the cells of a board, are a to i in reading order. A move is board then cell: `ea`.
+/// A position is `start`, a list of moves, or any notation of `uttt show --to`.
+#[derive(Parser)]
+#[command(name = "uttt", version, after_help = "Example:\n  uttt analyze \"ee ea ac\" --time 5s")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// The result with best play, the move that gets it, and a line
+    #[command(after_help = solve::EXAMPLES)]
+    Solve(solve::Arguments),
+    /// The result or estimate of every legal move, best first
+    #[command(after_help = analyze::EXAMPLES, alias = "analyse")]
+    Analyze(analyze::Arguments),
+    /// Count the move sequences of each length
+    #[command(after_help = perft::EXAMPLES)]
+    Perft(perft::Arguments),
+    /// Draw a position, or convert it to another notation
+    #[command(after_help = show::EXAMPLES)]
+    Show(show::Arguments),
+    /// Check a proof written by `solve --certificate`
+    #[command(after_help = verify::EXAMPLES)]
+    Verify(verify::Arguments),
+    /// Inspect, check, merge or export the cache of solved positions
+    #[command(after_help = cache::EXAMPLES)]
+    Cache(cache::Arguments),
+    /// Solve a suite of positions without the cache, and report nodes and time
+    #[command(after_help = bench::EXAMPLES)]
+    Bench(bench::Arguments),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  uttt completions bash > ~/.local/share/bash-completion/completions/uttt"
+    )]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn run() -> ExitCode {
+    let command = Arguments::parse().command;
+    let monitor = Monitor::default();
+    // These have nothing to save, so they need not wind down.
+    let stops_at_once = matches!(command, Command::Verify(_) | Command::Completions { .. });
+    status::handle_signals(&monitor, stops_at_once);
+    let result = match command {
+        Command::Solve(arguments) => solve::run(&arguments, &monitor),
+        Command::Analyze(arguments) => analyze::run(&arguments, &monitor),
+        Command::Perft(arguments) => perft::run(&arguments, &monitor),
+        Command::Show(arguments) => show::run(&arguments, &monitor),
+        Command::Verify(arguments) => verify::run(&arguments),
+        Command::Cache(arguments) => cache::run(&arguments, &monitor),
+        Command::Bench(arguments) => bench::run(&arguments, &monitor),
+        Command::Completions { shell } => completions(shell),
+    };
+    status::conclude(result, &monitor)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // The generator panics if its output fails, so it writes to memory.
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut Arguments::command(), "uttt", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}

@@ -1,0 +1,222 @@
+//! The options that several subcommands share.
+
+use super::status::{self, bad_input};
+use anyhow::Result;
+use bytesize::ByteSize;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+use std::path::PathBuf;
+use std::time::Duration;
+use uttt::{
+    Ask, Cache, CacheError, Engine, Monitor, NumberedMoves, Player, Query, Reader, Rules, Settings,
+    SettingsError, Solver, Square,
+};
+
+/// No game has more plies.
+pub const LONGEST_GAME: i64 = 81;
+
+/// Parses one of a fixed set of names, which the help and the completions then list.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: Vec<(&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(choices.iter().map(|choice| choice.0));
+    names.try_map(move |name| {
+        let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
+        choice.map(|choice| choice.1).ok_or("unknown name")
+    })
+}
+
+/// A forced board, or `None` for a free move.
+#[derive(Clone, Copy)]
+struct Board(Option<Square>);
+
+fn boards() -> Vec<(&'static str, Board)> {
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "free"];
+    names.into_iter().enumerate().map(|(index, name)| (name, Board(Square::new(index)))).collect()
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Position")]
+pub struct PositionOptions {
+    /// A position in any notation, or moves from the start. Quote it: the shell reads `;` [default: start]
+    #[arg(conflicts_with = "input")]
+    pub position: Vec<String>,
+    /// Many positions: one a line, or a CSV with a `position` column; `-` is standard input
+    #[arg(long, short, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The rule set [default: standard, or the `rules` column of the input]
+    #[arg(long, ignore_case = true, value_parser = one_of(Rules::ALL.iter().map(|&rules| (rules.name(), rules)).collect()))]
+    pub rules: Option<Rules>,
+    /// Moves to play on from the position
+    #[arg(long)]
+    pub moves: Option<String>,
+    /// Override the board that must be played in; a grid needs it
+    #[arg(long, ignore_case = true, value_parser = one_of(boards()))]
+    board: Option<Board>,
+    /// Who started a move list or a grid [default: X]
+    #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = one_of(vec![("X", Player::X), ("O", Player::O)]))]
+    first: Option<Player>,
+    /// What bare numbers in a move list mean
+    #[arg(long, ignore_case = true, value_parser = one_of(vec![("index", NumberedMoves::Index), ("row-col", NumberedMoves::RowColumn)]))]
+    notation: Option<NumberedMoves>,
+}
+
+impl PositionOptions {
+    pub fn reader(&self) -> Reader {
+        let mut reader = Reader::new(self.rules.unwrap_or_default());
+        reader.first = self.first;
+        reader.numbers = self.notation;
+        reader.board = self.board.map(|board| board.0);
+        reader
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Resources")]
+pub struct ResourceOptions {
+    /// [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=Settings::MAX_THREADS as i64))]
+    threads: Option<u16>,
+    /// A ceiling for search and cache together, such as 512MiB [default: 1GiB]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<ByteSize>,
+    /// Do not use AVX2. The results and node counts stay the same
+    #[arg(long)]
+    portable: bool,
+}
+
+impl ResourceOptions {
+    pub fn settings(&self, monitor: &Monitor) -> Settings {
+        let mut settings = Settings::default();
+        settings.threads = self.threads.map_or(settings.threads, usize::from);
+        settings.memory = self.memory.map(|size| size.as_u64());
+        settings.portable = self.portable;
+        settings.monitor = monitor.clone();
+        settings
+    }
+}
+
+/// Names the option that is at fault.
+#[allow(clippy::needless_pass_by_value)] // The shape that `map_err` takes.
+pub fn settings_error(error: SettingsError) -> anyhow::Error {
+    match error {
+        SettingsError::Threads(_) => bad_input(format!("--threads: {error}")),
+        SettingsError::TooLittleMemory(_) => {
+            bad_input(format!("--memory: {error}; give a unit, as in 512MiB"))
+        }
+        _ => bad_input(format!("--memory: {error}")),
+    }
+}
+
+/// `None` is no limit.
+#[derive(Clone, Copy)]
+struct Time(Option<Duration>);
+
+fn parse_time(text: &str) -> Result<Time, String> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(Time(None));
+    }
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.map(|time| Time(Some(time)))
+        .ok_or_else(|| "give a time such as 500ms, 30s, 10m or 2h, or `none`".into())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchOptions {
+    /// Time for each position, such as 500ms or 10m, or `none` [default: 30s, unless --nodes or --depth is given]
+    #[arg(long, value_parser = parse_time)]
+    time: Option<Time>,
+    /// Nodes for each position
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Plies to look ahead, with alpha-beta alone
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    depth: Option<u8>,
+    /// The search that does the proving
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(vec![
+        ("auto", Engine::Auto), ("alpha-beta", Engine::AlphaBeta), ("proof", Engine::Proof),
+    ]))]
+    engine: Engine,
+    /// Prove only whether the side to move wins, or only whether it loses
+    #[arg(long, ignore_case = true, value_parser = one_of(vec![("win", Ask::Win), ("loss", Ask::Loss)]))]
+    ask: Option<Ask>,
+    /// Also prove the number of plies with best play: the fastest win, the slowest loss
+    #[arg(long)]
+    distance: bool,
+}
+
+impl SearchOptions {
+    pub fn query(&self) -> Result<Query> {
+        if self.depth.is_some() && self.engine == Engine::Proof {
+            return Err(bad_input(
+                "--depth runs alpha-beta alone, so it cannot go with --engine proof",
+            ));
+        }
+        let mut query = Query::default();
+        let default_time = query.time.filter(|_| self.nodes.is_none() && self.depth.is_none());
+        query.time = self.time.map_or(default_time, |time| time.0);
+        query.nodes = self.nodes;
+        query.depth = self.depth;
+        query.engine = self.engine;
+        query.ask = self.ask.unwrap_or_default();
+        query.distance = self.distance;
+        Ok(query)
+    }
+}
+
+#[derive(Args)]
+pub struct CacheFile {
+    /// The file of solved positions [default: `$UTTT_CACHE`, or uttt/cache.bin in your data directory]
+    #[arg(long, value_name = "FILE", global = true)]
+    cache: Option<PathBuf>,
+}
+
+impl CacheFile {
+    /// `None` on a system that has no data directory.
+    pub fn path(&self) -> Option<PathBuf> {
+        let from_environment =
+            || std::env::var_os("UTTT_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let default = || Some(dirs::data_dir()?.join("uttt").join("cache.bin"));
+        self.cache.clone().or_else(from_environment).or_else(default)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Cache")]
+pub struct CacheOptions {
+    #[command(flatten)]
+    pub file: CacheFile,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl CacheOptions {
+    /// Runs `work` on a solver with the cache, and saves however it ends.
+    pub fn with_solver(
+        &self,
+        settings: &Settings,
+        work: impl FnOnce(&mut Solver) -> Result<()>,
+    ) -> Result<()> {
+        let mut solver = Solver::new(settings).map_err(settings_error)?;
+        solver.replace_cache(self.open(&settings.monitor)?);
+        let result = work(&mut solver);
+        status::warn_all(solver.replace_cache(None).map(Cache::close).unwrap_or_default());
+        result
+    }
+
+    fn open(&self, monitor: &Monitor) -> Result<Option<Cache>> {
+        if self.no_cache {
+            return Ok(None);
+        }
+        let obstacle = match self.file.path().map(|path| Cache::open(path, monitor)) {
+            Some(Err(error @ CacheError::Io { .. })) => error.to_string(),
+            Some(opened) => return Ok(Some(opened?)),
+            None => "there is no data directory; name a file with --cache".into(),
+        };
+        status::tell("warning", format!("running without the cache: {obstacle}"));
+        Ok(None)
+    }
+}

@@ -1,0 +1,247 @@
+//! Results on their way out, as text, CSV or JSON.
+
+use super::status::bad_input;
+use anstream::AutoStream;
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use serde::{Serialize, Serializer};
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Csv,
+    /// One array
+    Json,
+    /// One object a line
+    Jsonl,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputOptions {
+    /// [default: by the extension of --output, otherwise text]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write the results here, not to standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl OutputOptions {
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    pub fn format(&self) -> Format {
+        let by_extension = || Format::from_str(self.path()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
+    }
+}
+
+/// Refuses to write `path` if it is one of the files that the run depends on.
+pub fn protect(option: &str, path: Option<&Path>, others: &[(&str, Option<&Path>)]) -> Result<()> {
+    let Some(path) = path.filter(|path| !path.exists() || path.is_file()) else { return Ok(()) };
+    let is_same = |other: &Path| {
+        if other == Path::new("-") {
+            return same_file::Handle::stdin().is_ok_and(|stdin| {
+                same_file::Handle::from_path(path).is_ok_and(|file| file == stdin)
+            });
+        }
+        std::path::absolute(other).ok() == std::path::absolute(path).ok()
+            || other.is_file() && same_file::is_same_file(path, other).unwrap_or(false)
+    };
+    match others.iter().find(|(_, other)| other.is_some_and(is_same)) {
+        Some((name, _)) => Err(bad_input(format!(
+            "{option} names {name}, {}, and would destroy it",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// One value of a row.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Cell {
+    /// What is not known.
+    Empty,
+    Text(String),
+    Count(u128),
+    Number(f64),
+    Flag(bool),
+}
+
+impl Cell {
+    pub fn text(value: impl Display) -> Self {
+        Some(value.to_string()).filter(|text| !text.is_empty()).map_or(Self::Empty, Self::Text)
+    }
+
+    pub fn maybe_text(value: Option<impl Display>) -> Self {
+        value.map_or(Self::Empty, Self::text)
+    }
+
+    pub fn maybe_count(value: Option<impl Into<u128>>) -> Self {
+        value.map_or(Self::Empty, |count| Self::Count(count.into()))
+    }
+
+    fn in_csv(&self) -> Cow<'_, str> {
+        match self {
+            Self::Empty => "".into(),
+            // A spreadsheet would run this as a formula. An apostrophe makes it text.
+            Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+                format!("'{text}").into()
+            }
+            Self::Text(text) => text.into(),
+            Self::Count(count) => count.to_string().into(),
+            Self::Number(number) => number.to_string().into(),
+            Self::Flag(flag) => flag.to_string().into(),
+        }
+    }
+}
+
+struct Object<'a>(&'a [&'static str], &'a [Cell]);
+
+impl Serialize for Object<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().zip(self.1))
+    }
+}
+
+/// Collects what is to be written, until [`Output::flush`].
+///
+/// An existing file keeps its contents until there is a first result to put in their place.
+pub struct Output {
+    format: Format,
+    columns: Vec<&'static str>,
+    /// `None` for standard output.
+    file: Option<(PathBuf, File)>,
+    /// This run made the file, so it goes again if it gets no result.
+    is_new_file: bool,
+    waiting: Vec<u8>,
+    has_written: bool,
+    records: u64,
+}
+
+impl Output {
+    /// Opens the file at once, so that a bad path does not waste a search.
+    pub fn open(options: &OutputOptions, columns: Vec<&'static str>) -> Result<Self> {
+        let is_new_file = options.path().is_some_and(|path| path.symlink_metadata().is_err());
+        let open = |path: &Path| {
+            let file = File::options().append(true).create(true).open(path);
+            file.map(|file| (path.to_owned(), file))
+                .with_context(|| format!("cannot write {}", path.display()))
+        };
+        let file = options.path().map(open).transpose()?;
+        Ok(Self {
+            format: options.format(),
+            columns,
+            file,
+            is_new_file,
+            waiting: vec![],
+            has_written: false,
+            records: 0,
+        })
+    }
+
+    /// Writes CSV where text was asked for, for results that have no other plain form.
+    pub fn tabular(mut self) -> Self {
+        if self.is_text() {
+            self.format = Format::Csv;
+        }
+        self
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.format == Format::Text
+    }
+
+    /// Adds text, which may hold styles.
+    pub fn text(&mut self, text: &str) {
+        self.waiting.extend(text.as_bytes());
+    }
+
+    /// Adds a row, with a cell for each column.
+    pub fn row(&mut self, cells: &[Cell]) -> Result<()> {
+        debug_assert_eq!(cells.len(), self.columns.len());
+        if self.format == Format::Csv {
+            self.csv_header();
+            put_csv(&mut self.waiting, cells.iter().map(Cell::in_csv));
+        } else {
+            if self.format == Format::Json {
+                self.text(if self.records == 0 { "[\n" } else { ",\n" });
+            }
+            serde_json::to_writer(&mut self.waiting, &Object(&self.columns, cells))?;
+            if self.format == Format::Jsonl {
+                self.text("\n");
+            }
+        }
+        self.records += 1;
+        Ok(())
+    }
+
+    fn csv_header(&mut self) {
+        if self.records == 0 {
+            put_csv(&mut self.waiting, self.columns.iter().map(|&column| column.into()));
+        }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        if self.waiting.is_empty() { Ok(()) } else { self.write() }
+    }
+
+    fn write(&mut self) -> Result<()> {
+        let is_first = !std::mem::replace(&mut self.has_written, true);
+        let bytes = std::mem::take(&mut self.waiting);
+        let Some((path, file)) = &self.file else {
+            let mut stdout = io::stdout().lock();
+            let written = match self.format {
+                Format::Text => AutoStream::auto(&mut stdout).write_all(&bytes),
+                _ => stdout.write_all(&bytes),
+            };
+            return written.and_then(|()| stdout.flush()).context("cannot write the results");
+        };
+        let bytes =
+            if self.is_text() { anstream::adapter::strip_bytes(&bytes).into_vec() } else { bytes };
+        let write = |mut file: &File| {
+            if is_first && file.metadata()?.is_file() {
+                File::options().write(true).truncate(true).open(path)?;
+            }
+            file.write_all(&bytes)
+        };
+        write(file).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Ends the document. With no results, that is an empty one if `is_complete`, and otherwise nothing.
+    pub fn finish(mut self, is_complete: bool) -> Result<()> {
+        if !is_complete && !self.has_written && self.waiting.is_empty() {
+            return Ok(());
+        }
+        match self.format {
+            Format::Csv => self.csv_header(),
+            Format::Json => self.text(if self.records == 0 { "[]\n" } else { "\n]\n" }),
+            Format::Text | Format::Jsonl => {}
+        }
+        self.write()
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        if let Some((path, _)) = self.file.take().filter(|_| self.is_new_file && !self.has_written)
+        {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+fn put_csv<'a>(bytes: &mut Vec<u8>, fields: impl Iterator<Item = Cow<'a, str>>) {
+    // Quoting `#` keeps an id that starts with one from being read back as a comment.
+    let mut writer =
+        csv::WriterBuilder::new().comment(Some(b'#')).buffer_capacity(512).from_writer(bytes);
+    writer.write_record(fields.map(Cow::into_owned)).expect("writing to memory cannot fail");
+}

@@ -1,0 +1,70 @@
+//! A progress bar on standard error. It appears only on a terminal, and only once work is slow.
+
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::io::{IsTerminal, stderr};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+use uttt::Monitor;
+
+const DELAY: Duration = Duration::from_millis(400);
+const TICK: Duration = Duration::from_millis(100);
+
+pub struct Progress {
+    bar: ProgressBar,
+    /// Dropping the sender stops the thread.
+    ticker: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Progress {
+    /// With a `budget`, the bar fills as the time for the current task runs out.
+    pub fn start(monitor: &Monitor, budget: Option<Duration>) -> Self {
+        let bar = ProgressBar::hidden();
+        let (shown, monitor, (stop, stopped)) = (bar.clone(), monitor.clone(), mpsc::channel());
+        let tick = move || {
+            let template = match budget {
+                Some(_) => "{prefix}[{bar:24}] {elapsed}, {msg}",
+                None => "{spinner} {prefix}{elapsed}, {msg}",
+            };
+            let style = ProgressStyle::with_template(template)
+                .unwrap_or_else(|_| ProgressStyle::default_spinner());
+            shown.set_style(style.progress_chars("=> "));
+            shown.set_length(budget.unwrap_or_default().as_millis() as u64);
+            let mut wait = DELAY;
+            while stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                if std::mem::replace(&mut wait, TICK) == DELAY {
+                    shown.set_draw_target(ProgressDrawTarget::stderr());
+                }
+                shown.set_message(format!("{} nodes", HumanCount(monitor.nodes())));
+                shown.set_position(shown.elapsed().as_millis() as u64);
+                shown.tick();
+            }
+        };
+        let ticker =
+            stderr().is_terminal().then(|| thread::Builder::new().spawn(tick).ok()).flatten();
+        Self { bar, ticker: ticker.map(|ticker| (stop, ticker)) }
+    }
+
+    /// Names the next task and restarts its clock.
+    pub fn begin(&self, task: impl FnOnce() -> String) {
+        if self.ticker.is_some() {
+            self.bar.reset_elapsed();
+            self.bar.set_prefix(task() + ": ");
+        }
+    }
+
+    /// Hides the bar while `print` writes to the terminal.
+    pub fn suspend<R>(&self, print: impl FnOnce() -> R) -> R {
+        if self.ticker.is_some() { self.bar.suspend(print) } else { print() }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((stop, ticker)) = self.ticker.take() {
+            drop(stop);
+            let _ = ticker.join();
+            self.bar.finish_and_clear();
+        }
+    }
+}

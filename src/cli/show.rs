@@ -1,0 +1,44 @@
+//! `uttt show`.
+
+use super::batch::Batch;
+use super::options::{PositionOptions, one_of};
+use super::output::{Cell, OutputOptions};
+use super::status::bad_input;
+use crate::render::board;
+use anyhow::Result;
+use uttt::{Monitor, Notation};
+
+pub const EXAMPLES: &str = "Examples:
+  uttt show \"ee ea ac\"
+  uttt show \"e5 d6 c9\" --to fen";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Write the position in this notation, and no drawing
+    #[arg(long, value_name = "NOTATION", ignore_case = true, value_parser = one_of(vec![
+        ("native", Notation::Native), ("fen", Notation::Fen), ("uttt-org", Notation::UtttOrg),
+        ("uttt-ai", Notation::UtttAi), ("grid", Notation::Grid),
+    ]))]
+    to: Option<Notation>,
+    #[command(flatten)]
+    positions: PositionOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let columns: &[&str] = if arguments.to.is_some() { &["text"] } else { &[] };
+    Batch::open((&arguments.positions, &arguments.output), columns, None, monitor)?.run(
+        |batch, entry| {
+            let converted = arguments.to.map(|notation| entry.position.to_notation(notation));
+            let converted = converted.transpose().map_err(bad_input)?;
+            if !batch.output.is_text() {
+                return batch.row(entry, converted.map(Cell::Text));
+            }
+            let text = converted.unwrap_or_else(|| board::draw(&entry.position) + &entry.title());
+            let gap = if batch.is_many() && text.contains('\n') { "\n" } else { "" };
+            batch.output.text(&format!("{text}\n{gap}"));
+            Ok(())
+        },
+    )
+}

@@ -1,0 +1,211 @@
+//! `uttt solve`.
+
+use super::batch::{self, Batch};
+use super::input::Entry;
+use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions};
+use super::output::{self, Cell, OutputOptions};
+use super::status;
+use crate::render::{board, words};
+use anyhow::{Context, Result};
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use tempfile::NamedTempFile;
+use uttt::{Ask, CertificateError, Monitor, Position, Query, Solution, Solver, Value};
+
+pub const EXAMPLES: &str = "Examples:
+  uttt solve 'O;..@..OO.X;..X...X.X/....OOX.X/OXXO...../.XXO.O.O./O..X..X.O/...X.XOOO/OOO.X..../....OX.X./..OXXX..O'
+  uttt solve --input positions.csv --output results.csv --time 10s";
+
+const COLUMNS: [&str; 8] =
+    ["result", "best_move", "plies", "estimate", "line", "depth", "nodes", "seconds"];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    positions: PositionOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    /// Write the proof, for `uttt verify`
+    #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
+    certificate: Option<PathBuf>,
+    #[command(flatten)]
+    resources: ResourceOptions,
+    #[command(flatten)]
+    cache: CacheOptions,
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let Arguments { positions, search, output, certificate, resources, cache } = arguments;
+    let query = search.query()?;
+    let cache_path = cache.file.path();
+    batch::protect_cache(output, cache_path.as_deref())?;
+    let others = [("the cache", cache_path.as_deref()), ("the output file", output.path())];
+    output::protect("--certificate", certificate.as_deref(), &others)?;
+    let mut settings = resources.settings(monitor);
+    settings.certificates = certificate.is_some();
+    let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
+    let mut draft = certificate.as_deref().map(Draft::new).transpose()?;
+    cache.with_solver(&settings, |solver| {
+        batch.run(|batch, entry| {
+            let start = Instant::now();
+            let solution = solver.solve(&entry.position, &query);
+            batch.warn(solver.cache());
+            report(batch, entry, &solution, &query, start.elapsed())?;
+            let Some(draft) = draft.take() else { return Ok(()) };
+            batch.flush()?;
+            batch.progress.begin(|| "writing the certificate".into());
+            if !draft.complete(solver, &entry.position, solution.value)? {
+                batch.progress.suspend(|| {
+                    status::tell(
+                        "warning",
+                        "no certificate was written, since the proof is not finished",
+                    );
+                });
+            }
+            Ok(())
+        })
+    })
+}
+
+fn report(
+    batch: &mut Batch,
+    entry: &Entry,
+    solution: &Solution,
+    query: &Query,
+    time: Duration,
+) -> Result<()> {
+    if !batch.output.is_text() {
+        let cells = [
+            Cell::text(solution.value),
+            Cell::maybe_text(solution.best_move()),
+            Cell::maybe_count(solution.plies),
+            Cell::Number(solution.estimate),
+            Cell::text(words::line(&solution.line)),
+            Cell::maybe_count(solution.depth),
+            Cell::Count(solution.nodes.into()),
+            seconds(time),
+        ];
+        return batch.row(entry, cells);
+    }
+    let text = if batch.is_many() {
+        one_line(entry, solution)
+    } else {
+        in_full(&entry.position, solution, query, time)?
+    };
+    batch.output.text(&text);
+    Ok(())
+}
+
+pub fn seconds(time: Duration) -> Cell {
+    Cell::Number(time.as_micros() as f64 / 1e6)
+}
+
+fn one_line(entry: &Entry, solution: &Solution) -> String {
+    let result = words::result(solution, entry.position.side_to_move());
+    let ending =
+        solution.best_move().map_or("the game is finished".into(), |mv| format!("play {mv}"));
+    format!("{}  {result}; {ending}\n", entry.title())
+}
+
+fn in_full(
+    position: &Position,
+    solution: &Solution,
+    query: &Query,
+    time: Duration,
+) -> Result<String> {
+    let mut text = board::draw(position);
+    writeln!(text, "\nResult:  {}", words::result(solution, position.side_to_move()))?;
+    let Some(best) = solution.best_move() else { return Ok(text) };
+    let is_proved = solution.value.is_exact() || solution.value == Value::AtLeastDraw;
+    let guess = |is_guess: bool| if is_guess { "  (a guess)" } else { "" };
+    writeln!(text, "Move:    {best}{}", guess(!is_proved))?;
+    writeln!(
+        text,
+        "Line:    {}{}",
+        words::line(&solution.line),
+        guess(!solution.value.is_exact())
+    )?;
+    writeln!(text, "{}", effort(solution.nodes, solution.depth, time))?;
+    text.extend(advice(solution, query));
+    Ok(text)
+}
+
+pub fn effort(nodes: u64, depth: Option<u8>, time: Duration) -> String {
+    let depth = depth.map(|depth| format!(", depth {depth}")).unwrap_or_default();
+    format!(
+        "Search:  {} in {:.3} s{depth}",
+        words::counted(nodes, "node", "nodes"),
+        time.as_secs_f64()
+    )
+}
+
+/// How to get what was asked for, if the budget did not reach it.
+pub fn advice(solution: &Solution, query: &Query) -> Option<String> {
+    let lacks_result =
+        solution.value == Value::Unknown || query.ask == Ask::Result && !solution.value.is_exact();
+    let lacks_distance = query.distance
+        && matches!(solution.value, Value::Win | Value::Loss)
+        && solution.plies.is_none();
+    let budget = match (query.depth, query.nodes) {
+        (Some(_), _) => "raise or drop --depth",
+        (_, Some(_)) => "raise or drop --nodes",
+        _ => "give more time, as in --time 10m, or --time none for no limit",
+    };
+    let start = if lacks_result { "" } else { "The distance is not proved. " };
+    (lacks_result || lacks_distance).then(|| format!("\n{start}To search longer, {budget}.\n"))
+}
+
+/// A certificate in the making. It takes its name only when it is whole.
+struct Draft<'a> {
+    path: &'a Path,
+    /// `None` for a pipe or a device, which must be written in place.
+    file: Option<NamedTempFile>,
+}
+
+impl<'a> Draft<'a> {
+    /// Fails at once on a bad path, before any search.
+    fn new(path: &'a Path) -> Result<Self> {
+        if path.is_dir() {
+            return Err(status::bad_input(format!(
+                "--certificate: {} is a folder",
+                path.display()
+            )));
+        }
+        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Ok(Self { path, file: None });
+        }
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // Made as any other file is, and not for its owner alone.
+        let file = tempfile::Builder::new()
+            .prefix(".uttt-")
+            .make_in(folder, |path| std::fs::File::create_new(path));
+        Ok(Self {
+            path,
+            file: Some(file.with_context(|| format!("cannot write {}", path.display()))?),
+        })
+    }
+
+    /// Whether there was a proof to write.
+    fn complete(self, solver: &mut Solver, position: &Position, value: Value) -> Result<bool> {
+        if value == Value::Unknown {
+            return Ok(false);
+        }
+        let write = || match self.file {
+            None => solver.write_certificate(position, value, std::fs::File::create(self.path)?),
+            Some(file) => {
+                solver.write_certificate(position, value, file.as_file())?;
+                file.persist(self.path).map(drop).map_err(|error| error.error.into())
+            }
+        };
+        match write() {
+            Err(CertificateError::Interrupted) => Ok(false),
+            result => result
+                .map(|()| true)
+                .with_context(|| format!("cannot write {}", self.path.display())),
+        }
+    }
+}

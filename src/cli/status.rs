@@ -1,0 +1,84 @@
+//! How a run ends: messages on standard error, signals and the exit status.
+
+use anyhow::{Error, Result};
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{self, ExitCode};
+use uttt::Monitor;
+
+const FAILURE: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// An error in what the user gave, as against a failure of the work.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct BadInput(String);
+
+pub fn bad_input(message: impl Display) -> Error {
+    BadInput(message.to_string()).into()
+}
+
+pub fn is_bad_input(error: &Error) -> bool {
+    error.is::<BadInput>()
+}
+
+/// Opens a file that the user named. A name that leads to no file is bad input.
+pub fn open_named(path: &Path) -> Result<File> {
+    match File::open(path) {
+        Ok(_) if path.is_dir() => {
+            Err(bad_input(format!("cannot read {}: it is a folder", path.display())))
+        }
+        Ok(file) => Ok(file),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Err(bad_input(format!("cannot read {}: there is no such file", path.display())))
+        }
+        Err(error) => Err(Error::new(error).context(format!("cannot read {}", path.display()))),
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error is closed.
+pub fn tell(kind: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+pub fn warn_all(warnings: Vec<String>) {
+    for warning in warnings {
+        tell("warning", warning);
+    }
+}
+
+/// The first Ctrl-C or SIGTERM interrupts the monitor, and the second ends the process.
+pub fn handle_signals(monitor: &Monitor, stop_at_once: bool) {
+    let monitor = monitor.clone();
+    // Without a handler, a signal still ends the process, and the cache survives that too.
+    let _ = ctrlc::set_handler(move || {
+        if stop_at_once || monitor.is_interrupted() {
+            process::exit(INTERRUPTED.into());
+        }
+        monitor.interrupt();
+    });
+    // A limit on file size then fails the write, as a full disk does, and does not kill the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+}
+
+pub fn conclude(result: Result<()>, monitor: &Monitor) -> ExitCode {
+    let is_closed_pipe = |error: &Error| {
+        error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
+    };
+    let status = match result {
+        Err(error) if !is_closed_pipe(&error) => {
+            tell("error", format_args!("{error:#}"));
+            if is_bad_input(&error) { BAD_INPUT } else { FAILURE }
+        }
+        _ => 0,
+    };
+    if monitor.is_interrupted() {
+        tell("note", "interrupted");
+        return INTERRUPTED.into();
+    }
+    status.into()
+}

@@ -1,0 +1,223 @@
+//! Runs the network on states, reusing what siblings have in common.
+
+use super::features::{self, Feature, Roles};
+use super::network::{HEAD_SHIFT, Network, Row, UNIT, head_index};
+use super::row_cache::{Images, RowCache};
+use super::{InstructionSet, Kernel, Task};
+use crate::game::{State, grid};
+use bytemuck::Zeroable;
+
+/// The network's opinion of a state, for its mover. Each field holds 1.0 as [`UNIT`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outlook {
+    /// The log-odds that the mover succeeds.
+    pub logit: i32,
+    /// The base-4 logarithm of the nodes that it takes to prove that, if it does.
+    pub success_cost: i32,
+    /// The same for proving that it fails, if it does.
+    pub failure_cost: i32,
+}
+
+impl Outlook {
+    /// The probability that the mover succeeds.
+    pub fn chance(self) -> f32 {
+        1.0 / (1.0 + (-self.logit as f32 / UNIT as f32).exp())
+    }
+}
+
+/// The first-layer sum over the lines and all boards but one: what most siblings share.
+struct Shared {
+    without_board: Option<usize>,
+    sum: Images,
+}
+
+/// One thread's means of evaluation.
+pub struct Evaluator {
+    network: &'static Network,
+    instruction_set: InstructionSet,
+    cache: RowCache,
+    /// By the parent's mover, so that one node can be judged with either side attacking.
+    shared: [Shared; 2],
+}
+
+type Sum<K> = [<K as Kernel>::Vector; 8];
+
+impl Evaluator {
+    /// The most memory that one evaluator takes.
+    pub const BYTES: usize = RowCache::BYTES + size_of::<Self>();
+
+    pub fn new(network: &'static Network, instruction_set: InstructionSet) -> Self {
+        let shared = [0, 1].map(|_| Shared { without_board: None, sum: Zeroable::zeroed() });
+        Self { network, instruction_set, cache: RowCache::new(), shared }
+    }
+
+    /// Judges a state that is not [`State::foregone`].
+    pub fn assess(&mut self, state: &State) -> Outlook {
+        self.instruction_set.run(Assess { evaluator: self, state, origin: None })
+    }
+
+    /// Must be called before the children of another parent are judged.
+    #[inline]
+    pub fn turn_to(&mut self, parent: &State) {
+        self.shared[parent.mover()].without_board = None;
+    }
+
+    /// As [`Evaluator::assess`], but faster, for the state after a move in `board` of `parent`.
+    #[inline]
+    pub fn assess_child(&mut self, parent: &State, board: usize, child: &State) -> Outlook {
+        // A change on the big board can change every board's role.
+        let origin = (parent.big_board() == child.big_board()).then_some(board);
+        self.instruction_set.run(Assess { evaluator: self, state: child, origin })
+    }
+
+    #[inline(always)]
+    fn add_feature<K: Kernel>(&self, kernel: K, sum: &mut Sum<K>, feature: Feature) {
+        let rows = &self.network.rows[feature.first_row..][..256];
+        for (image, &offset) in sum.iter_mut().zip(feature.offsets()) {
+            *image = kernel.add(*image, kernel.load(&rows[usize::from(offset)]));
+        }
+    }
+
+    #[inline(always)]
+    fn add_part<K: Kernel>(&mut self, kernel: K, sum: &mut Sum<K>, state: &State, part: Part) {
+        let tag = part.tag(state);
+        let rows = loop {
+            if let Some(rows) = self.cache.get(tag) {
+                break rows;
+            }
+            self.instruction_set.run(Remember { evaluator: self, state, part });
+        };
+        for (image, row) in sum.iter_mut().zip(rows) {
+            *image = kernel.add(*image, kernel.load(row));
+        }
+    }
+
+    #[inline(always)]
+    fn sum_of_boards<K: Kernel>(
+        &mut self,
+        kernel: K,
+        state: &State,
+        roles: Roles,
+        boards: u16,
+    ) -> Sum<K> {
+        let mut sum = [kernel.load(&Row::zeroed()); 8];
+        self.add_part(kernel, &mut sum, state, Part::Lines);
+        for board in grid::squares(boards) {
+            self.add_part(kernel, &mut sum, state, Part::Board { board, role: roles.get(board) });
+        }
+        sum
+    }
+}
+
+/// A group of features whose sum is worth keeping.
+#[derive(Clone, Copy)]
+enum Part {
+    Lines,
+    Board { board: usize, role: usize },
+}
+
+impl Part {
+    #[inline(always)]
+    fn tag(self, state: &State) -> u64 {
+        match self {
+            Self::Lines => {
+                let squeeze = |lanes: u32| u64::from(lanes >> 7 | lanes & 0x1ff);
+                let [attacker, defender] = state.big_board();
+                (4 + state.rules().index() as u64) << 36
+                    | squeeze(attacker) << 18
+                    | squeeze(defender)
+            }
+            Self::Board { board, role } => {
+                u64::from(state.class_id(board)) << 8 | (role << 4 | (board + 1)) as u64
+            }
+        }
+    }
+}
+
+struct Remember<'a> {
+    evaluator: &'a mut Evaluator,
+    state: &'a State,
+    part: Part,
+}
+
+impl Task for Remember<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<K: Kernel>(self, kernel: K) {
+        let Self { evaluator, state, part } = self;
+        let mut sum = [kernel.load(&Row::zeroed()); 8];
+        match part {
+            Part::Lines => features::of_lines(
+                state,
+                #[inline(always)]
+                |feature| evaluator.add_feature(kernel, &mut sum, feature),
+            ),
+            Part::Board { board, role } => features::of_board(
+                board,
+                state.class(board),
+                role,
+                #[inline(always)]
+                |feature| evaluator.add_feature(kernel, &mut sum, feature),
+            ),
+        }
+        evaluator.cache.insert(part.tag(state), &store(kernel, &sum));
+    }
+}
+
+#[inline(always)]
+fn store<K: Kernel>(kernel: K, sum: &Sum<K>) -> Images {
+    std::array::from_fn(|image| kernel.store(sum[image]))
+}
+
+struct Assess<'a> {
+    evaluator: &'a mut Evaluator,
+    state: &'a State,
+    /// The one board in which the state differs from the current parent.
+    origin: Option<usize>,
+}
+
+impl Task for Assess<'_> {
+    type Output = Outlook;
+
+    #[inline(always)]
+    fn run<K: Kernel>(self, kernel: K) -> Outlook {
+        let Self { evaluator, state, origin } = self;
+        let roles = Roles::of(state);
+        let mut sum: Sum<K>;
+        if let Some(board) = origin {
+            let parent = 1 - state.mover();
+            if evaluator.shared[parent].without_board != origin {
+                let others =
+                    evaluator.sum_of_boards(kernel, state, roles, grid::ALL & !(1 << board));
+                evaluator.shared[parent] =
+                    Shared { without_board: origin, sum: store(kernel, &others) };
+            }
+            sum = std::array::from_fn(|image| kernel.load(&evaluator.shared[parent].sum[image]));
+            evaluator.add_part(
+                kernel,
+                &mut sum,
+                state,
+                Part::Board { board, role: roles.get(board) },
+            );
+        } else {
+            sum = evaluator.sum_of_boards(kernel, state, roles, grid::ALL);
+        }
+        features::of_turn(
+            state,
+            roles,
+            #[inline(always)]
+            |feature| evaluator.add_feature(kernel, &mut sum, feature),
+        );
+        let mut pooled = kernel.clip(sum[0]);
+        for &image in &sum[1..] {
+            pooled = kernel.add(pooled, kernel.clip(image));
+        }
+        let outputs = kernel.head(pooled, &evaluator.network.heads[head_index(state)]);
+        Outlook {
+            logit: outputs[0] >> HEAD_SHIFT,
+            success_cost: outputs[1] >> HEAD_SHIFT,
+            failure_cost: outputs[2] >> HEAD_SHIFT,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The network that judges positions. It orders and prioritises, and never decides a result.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod evaluator;
+pub(crate) mod features;
+mod kernel;
+pub(crate) mod network;
+mod row_cache;
+
+pub(crate) use evaluator::{Evaluator, Outlook};
+pub(crate) use kernel::{InstructionSet, Kernel, Task};
+pub(crate) use network::Network;

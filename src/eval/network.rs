@@ -1,0 +1,69 @@
+//! The weights, in 16-bit fixed point.
+//!
+//! For each of the eight mirror images, the rows of the state's features are summed and clipped.
+//! The eight results are summed in turn, so the network gives mirror images the same answer. A
+//! head of two small layers, chosen by rule set and mover, turns that sum into the outputs.
+
+use super::features::ROWS;
+use crate::game::State;
+use bytemuck::{Pod, Zeroable};
+
+/// The width of the first layer for one mirror image, and of the head's hidden layer.
+pub const WIDTH: usize = 32;
+/// The logit that the mover succeeds, the cost of proving that, and the cost of proving the reverse.
+pub const OUTPUTS: usize = 3;
+/// A head for each rule set and mover.
+pub const HEADS: usize = 8;
+
+/// First-layer weights, activations and outputs hold 1.0 as this.
+pub const UNIT: i32 = 256;
+/// The heads' weights hold 1.0 as two to this power.
+pub const HEAD_SHIFT: i32 = 10;
+/// Activations are clipped here, so that eight of them fit 16 bits.
+pub const CEILING: i16 = 4095;
+
+/// One row of weights or activations.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Row(pub [i16; WIDTH]);
+
+/// The last two layers.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Head {
+    /// By pair of inputs, then hidden unit, then member of the pair: the order that `madd` reads.
+    pub hidden: [[[i16; 2]; WIDTH]; WIDTH / 2],
+    pub hidden_bias: [i32; WIDTH],
+    pub output: [Row; OUTPUTS],
+    /// Only the first [`OUTPUTS`] are used. The rest fill the cache line.
+    pub output_bias: [i32; 16],
+}
+
+/// All weights. `data/network.bin` holds exactly these bytes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Network {
+    pub rows: [Row; ROWS],
+    pub heads: [Head; HEADS],
+}
+
+#[repr(C, align(64))]
+struct AlignedBytes([u8; size_of::<Network>()]);
+
+#[cfg(target_endian = "big")]
+compile_error!("data/network.bin is little-endian");
+
+static BUILT_IN: AlignedBytes = AlignedBytes(*include_bytes!("../../data/network.bin"));
+
+impl Network {
+    /// The network that ships with the program.
+    pub fn built_in() -> &'static Self {
+        bytemuck::from_bytes(&BUILT_IN.0)
+    }
+}
+
+/// Which head judges a state.
+#[inline(always)]
+pub const fn head_index(state: &State) -> usize {
+    state.rules().index() * 2 + state.mover()
+}

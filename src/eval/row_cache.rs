@@ -1,0 +1,49 @@
+//! Sums of first-layer rows that recur, such as all those of one board in one class and role.
+//!
+//! A table of every such sum would take hundreds of megabytes and seconds to fill. One search
+//! meets few of them, and each thread keeps those within its processor's own cache.
+
+use super::network::Row;
+
+/// A row for each mirror image.
+pub type Images = [Row; 8];
+
+const CAPACITY: usize = 2048;
+const SLOT_BITS: u32 = 13;
+/// A slot holds a tag above the index of its sum.
+const INDEX_BITS: u32 = 16;
+
+pub struct RowCache {
+    slots: Vec<u64>,
+    sums: Vec<Images>,
+}
+
+impl RowCache {
+    pub const BYTES: usize = CAPACITY * size_of::<Images>() + (size_of::<u64>() << SLOT_BITS);
+
+    pub fn new() -> Self {
+        Self { slots: vec![0; 1 << SLOT_BITS], sums: Vec::with_capacity(CAPACITY) }
+    }
+
+    #[inline(always)]
+    const fn slot(tag: u64) -> usize {
+        (tag.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize
+    }
+
+    /// The sum with this tag, which must be nonzero and fit 48 bits.
+    #[inline(always)]
+    pub fn get(&self, tag: u64) -> Option<&Images> {
+        let slot = self.slots[Self::slot(tag)];
+        (slot >> INDEX_BITS == tag).then(|| &self.sums[usize::from(slot as u16)])
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, tag: u64, sum: &Images) {
+        if self.sums.len() == CAPACITY {
+            self.sums.clear();
+            self.slots.fill(0);
+        }
+        self.slots[Self::slot(tag)] = tag << INDEX_BITS | self.sums.len() as u64;
+        self.sums.push(*sum);
+    }
+}

@@ -1,0 +1,205 @@
+//! A legal position, and the rules in their plain form.
+
+use super::{Move, Player, Rules, Square, grid};
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This player won.
+    Win(Player),
+    /// Nobody won.
+    Draw,
+}
+
+/// How one small board stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BoardStatus {
+    /// Neither won nor full.
+    Undecided,
+    /// This player was the first to make a line in it.
+    Won(Player),
+    /// Full, with no line.
+    Tied,
+}
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// No move follows the end of a game.
+    #[error("the game is already over")]
+    GameOver,
+    /// This player had to play in this board.
+    #[error("{0} was sent to board {1}")]
+    WrongBoard(Player, Square),
+    /// This board takes no more marks.
+    #[error("board {0} is closed")]
+    ClosedBoard(Square),
+    /// The cell holds a mark.
+    #[error("that cell is taken")]
+    Taken,
+}
+
+/// A position under a rule set. It is always legal, and prints in the native notation.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// By board, then by player.
+    pub(super) marks: [[u16; 2]; 9],
+    /// The cells that hold a mark. In a decided board the notation may not have said whose.
+    pub(super) filled: [u16; 9],
+    pub(super) won: [u16; 2],
+    pub(super) closed: u16,
+    pub(super) side: Player,
+    pub(super) forced: Option<Square>,
+    pub(super) rules: Rules,
+}
+
+impl Position {
+    /// The empty board, with X to move.
+    pub const fn start(rules: Rules) -> Self {
+        Self::start_with(Player::X, rules)
+    }
+
+    pub(crate) const fn start_with(side: Player, rules: Rules) -> Self {
+        Self {
+            marks: [[0; 2]; 9],
+            filled: [0; 9],
+            won: [0; 2],
+            closed: 0,
+            side,
+            forced: None,
+            rules,
+        }
+    }
+
+    /// The rule set.
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Whose turn it is.
+    pub const fn side_to_move(&self) -> Player {
+        self.side
+    }
+
+    /// The board that must be played in. It is `None` for a free move and in a finished game.
+    pub const fn forced_board(&self) -> Option<Square> {
+        self.forced
+    }
+
+    /// The number of marks, unless a closed board was given without its cells.
+    pub fn ply(&self) -> Option<u32> {
+        let painted_over = Square::all().any(|board| self.is_painted_over(board));
+        (!painted_over).then(|| self.filled.iter().map(|cells| cells.count_ones()).sum())
+    }
+
+    /// The mark in a cell, if it holds one and the notation said whose.
+    pub fn mark(&self, cell: Move) -> Option<Player> {
+        let marks = self.marks[cell.board().index()];
+        Player::BOTH.into_iter().find(|player| marks[player.index()] & cell.cell().bit() != 0)
+    }
+
+    /// How a small board stands.
+    pub fn board_status(&self, board: Square) -> BoardStatus {
+        match Player::BOTH.into_iter().find(|player| self.won[player.index()] & board.bit() != 0) {
+            Some(winner) => BoardStatus::Won(winner),
+            None if self.is_closed(board) => BoardStatus::Tied,
+            None => BoardStatus::Undecided,
+        }
+    }
+
+    /// How the game ended, or `None` while it goes on.
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.rules.outcome(self.owned(), self.closed != grid::ALL)
+    }
+
+    /// The legal moves in alphabetical order. A finished game has none.
+    #[inline]
+    pub fn legal_moves(&self) -> impl Iterator<Item = Move> + use<> {
+        let boards = match self.forced {
+            Some(board) => board.bit(),
+            None if self.outcome().is_some() => 0,
+            None => grid::ALL & !self.closed,
+        };
+        let filled = self.filled;
+        grid::squares(boards).flat_map(move |board| {
+            grid::squares(grid::ALL & !filled[board]).map(move |cell| Move::at(board, cell))
+        })
+    }
+
+    /// The position after a move.
+    ///
+    /// # Errors
+    /// If the move is not legal here.
+    #[inline]
+    pub fn play(&self, mv: Move) -> Result<Self, IllegalMove> {
+        match self.forced {
+            Some(board) if board != mv.board() => Err(IllegalMove::WrongBoard(self.side, board)),
+            None if self.outcome().is_some() => Err(IllegalMove::GameOver),
+            _ if self.is_closed(mv.board()) => Err(IllegalMove::ClosedBoard(mv.board())),
+            _ if self.is_filled(mv) => Err(IllegalMove::Taken),
+            _ => Ok(self.after(mv)),
+        }
+    }
+
+    /// The position after a move that is known to be legal.
+    #[inline]
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        let (board, side) = (mv.board(), self.side.index());
+        let mut next = *self;
+        next.marks[board.index()][side] |= mv.cell().bit();
+        next.filled[board.index()] |= mv.cell().bit();
+        let has_winner = (self.won[0] | self.won[1]) & board.bit() != 0;
+        let wins = !has_winner && grid::has_line(next.marks[board.index()][side]);
+        if wins {
+            next.won[side] |= board.bit();
+        }
+        if next.filled[board.index()] == grid::ALL || wins && !self.rules.won_boards_stay_open() {
+            next.closed |= board.bit();
+        }
+        next.side = self.side.opponent();
+        let sent = !next.is_closed(mv.cell()) && next.outcome().is_none();
+        next.forced = sent.then_some(mv.cell());
+        next
+    }
+
+    /// Whether `player` could still win if the opponent helped. `false` is a proof; `true` is not.
+    #[inline]
+    pub(crate) fn could_win(&self, player: Player) -> bool {
+        let opponent = player.opponent().index();
+        let owned = self.owned();
+        let mut possible = owned[player.index()];
+        for board in grid::squares(grid::ALL & !(self.closed | self.won[0] | self.won[1])) {
+            let has_room = grid::has_line(grid::ALL & !self.marks[board][opponent]);
+            possible |= u16::from(has_room || self.rules.ties_count()) << board;
+        }
+        self.rules.could_win(possible, owned[opponent])
+    }
+
+    /// The boards that count for X and for O.
+    #[inline]
+    fn owned(&self) -> [u16; 2] {
+        let tied = self.closed & !(self.won[0] | self.won[1]);
+        self.won.map(|won| if self.rules.ties_count() { won | tied } else { won })
+    }
+
+    pub(crate) const fn is_closed(&self, board: Square) -> bool {
+        self.closed & board.bit() != 0
+    }
+
+    /// Whether a cell holds a mark, even if the notation did not say whose.
+    pub const fn is_filled(&self, cell: Move) -> bool {
+        self.filled[cell.board().index()] & cell.cell().bit() != 0
+    }
+
+    /// Whether a closed board was given as one letter, without its cells.
+    pub(crate) fn is_painted_over(&self, board: Square) -> bool {
+        self.is_closed(board) && self.marks[board.index()] == [0; 2]
+    }
+
+    /// The cells of a board that can still be played.
+    pub(crate) const fn free_cells(&self, board: Square) -> u16 {
+        if self.is_closed(board) { 0 } else { grid::ALL & !self.filled[board.index()] }
+    }
+}

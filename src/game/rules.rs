@@ -1,0 +1,94 @@
+//! The four rule sets, and how each ends a game.
+
+use super::class::Class;
+use super::tables::{CLASS_COUNT, CLASSES};
+use super::{Outcome, Player, grid};
+use std::fmt;
+
+/// A rule set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// A board closes when it is won or full. A tied board counts for nobody.
+    #[default]
+    Standard,
+    /// A tied board counts for both players. A line for both at once is a draw.
+    TiedBoth,
+    /// When no move is left and nobody has a line, the player with more boards wins.
+    MostBoards,
+    /// A board closes only when it is full. Its first winner keeps it.
+    Open,
+}
+
+impl Rules {
+    /// Every rule set.
+    pub const ALL: &'static [Self] =
+        &[Self::Standard, Self::TiedBoth, Self::MostBoards, Self::Open];
+
+    /// The name that `--rules` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "standard",
+            Self::TiedBoth => "tied-both",
+            Self::MostBoards => "most-boards",
+            Self::Open => "open",
+        }
+    }
+
+    /// The place in [`Rules::ALL`]. Cache files store it.
+    pub(crate) const fn index(self) -> usize {
+        self as usize
+    }
+
+    pub(crate) const fn won_boards_stay_open(self) -> bool {
+        matches!(self, Self::Open)
+    }
+
+    pub(crate) const fn ties_count(self) -> bool {
+        matches!(self, Self::TiedBoth)
+    }
+
+    pub(crate) const fn majority_wins(self) -> bool {
+        matches!(self, Self::MostBoards)
+    }
+
+    /// Whether a move can end the game in the opponent's favour.
+    pub(crate) const fn last_mover_can_lose(self) -> bool {
+        self.ties_count() || self.majority_wins()
+    }
+
+    #[inline]
+    pub(crate) fn classes(self) -> &'static [Class; CLASS_COUNT] {
+        &CLASSES[[0, 1, 0, 2][self.index()]]
+    }
+
+    /// How the game stands, given the boards that count for X and for O.
+    #[inline]
+    pub(crate) fn outcome(self, owned: [u16; 2], moves_left: bool) -> Option<Outcome> {
+        match owned.map(grid::has_line) {
+            [true, true] => Some(Outcome::Draw),
+            [true, false] => Some(Outcome::Win(Player::X)),
+            [false, true] => Some(Outcome::Win(Player::O)),
+            _ if moves_left => None,
+            _ if !self.majority_wins() => Some(Outcome::Draw),
+            _ => Some(match owned[0].count_ones().cmp(&owned[1].count_ones()) {
+                std::cmp::Ordering::Greater => Outcome::Win(Player::X),
+                std::cmp::Ordering::Equal => Outcome::Draw,
+                std::cmp::Ordering::Less => Outcome::Win(Player::O),
+            }),
+        }
+    }
+
+    /// Whether a side could win if it took every board that is still `possible` for it.
+    #[inline]
+    pub(crate) fn could_win(self, possible: u16, opponent_owned: u16) -> bool {
+        grid::has_line(possible)
+            || self.majority_wins() && possible.count_ones() > opponent_owned.count_ones()
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,59 @@
+//! The eight symmetries of the square. Each acts on the big grid and on every board alike.
+
+use super::{Move, Position, Square, grid};
+
+/// A rotation or reflection. Bit 0 mirrors the columns, bit 1 the rows, and bit 2 then transposes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(usize);
+
+static SET_IMAGES: [[u16; 512]; 8] = {
+    let mut images = [[0; 512]; 8];
+    let mut index = 0;
+    while index < 8 * 512 * 9 {
+        let (symmetry, set, square) = (index / (512 * 9), index / 9 % 512, index % 9);
+        images[symmetry][set] |= (set as u16 >> square & 1) << Symmetry(symmetry).index(square);
+        index += 1;
+    }
+    images
+};
+
+impl Symmetry {
+    pub const ALL: [Self; 8] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    /// Where the square with this index goes.
+    pub const fn index(self, square: usize) -> usize {
+        let column = if self.0 & 1 == 0 { square % 3 } else { 2 - square % 3 };
+        let row = if self.0 & 2 == 0 { square / 3 } else { 2 - square / 3 };
+        if self.0 & 4 == 0 { row * 3 + column } else { column * 3 + row }
+    }
+
+    pub const fn inverse(self) -> Self {
+        // Only the two quarter turns are not their own inverses.
+        match self.0 {
+            5 => Self(6),
+            6 => Self(5),
+            _ => self,
+        }
+    }
+
+    pub const fn of_set(self, set: u16) -> u16 {
+        SET_IMAGES[self.0][(set & grid::ALL) as usize]
+    }
+
+    pub const fn of_move(self, mv: Move) -> Move {
+        Move::at(self.index(mv.board().index()), self.index(mv.cell().index()))
+    }
+
+    pub fn of_position(self, position: &Position) -> Position {
+        let mut image = *position;
+        for board in 0..9 {
+            image.marks[self.index(board)] = position.marks[board].map(|set| self.of_set(set));
+            image.filled[self.index(board)] = self.of_set(position.filled[board]);
+        }
+        image.won = position.won.map(|set| self.of_set(set));
+        image.closed = self.of_set(position.closed);
+        image.forced = position.forced.map(|board| Square::at(self.index(board.index())));
+        image
+    }
+}

@@ -1,0 +1,105 @@
+//! What is proved about a position.
+
+use super::{Outcome, Player};
+use std::fmt;
+
+/// What is proved for the side to move, with best play by both. No estimate ever sets it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// The side to move wins.
+    Win,
+    /// Neither side can force a win.
+    Draw,
+    /// The side to move loses.
+    Loss,
+    /// The side to move does not lose.
+    AtLeastDraw,
+    /// The side to move does not win.
+    AtMostDraw,
+    /// Nothing is proved.
+    #[default]
+    Unknown,
+}
+
+impl Value {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Unknown, Self::Win, Self::Draw, Self::Loss, Self::AtLeastDraw, Self::AtMostDraw];
+
+    /// The word in the `result` column.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Win => "win",
+            Self::Draw => "draw",
+            Self::Loss => "loss",
+            Self::AtLeastDraw => "at-least-draw",
+            Self::AtMostDraw => "at-most-draw",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// Whether this is a win, a draw or a loss.
+    pub const fn is_exact(self) -> bool {
+        matches!(self, Self::Win | Self::Draw | Self::Loss)
+    }
+
+    /// The same fact from the other side's point of view.
+    pub const fn for_opponent(self) -> Self {
+        match self {
+            Self::Win => Self::Loss,
+            Self::Loss => Self::Win,
+            Self::AtLeastDraw => Self::AtMostDraw,
+            Self::AtMostDraw => Self::AtLeastDraw,
+            same => same,
+        }
+    }
+
+    /// What two facts prove together, or `None` if they contradict each other.
+    pub fn and(self, other: Self) -> Option<Self> {
+        let bounds = (self.worst().max(other.worst()), self.best().min(other.best()));
+        Self::ALL.into_iter().find(|value| (value.worst(), value.best()) == bounds)
+    }
+
+    /// The lowest score that is still possible, in half points.
+    pub(crate) const fn worst(self) -> u8 {
+        match self {
+            Self::Win => 2,
+            Self::Draw | Self::AtLeastDraw => 1,
+            _ => 0,
+        }
+    }
+
+    /// The highest score that is still possible, in half points.
+    pub(crate) const fn best(self) -> u8 {
+        2 - self.for_opponent().worst()
+    }
+
+    pub(crate) fn of_outcome(outcome: Outcome, side: Player) -> Self {
+        match outcome {
+            Outcome::Draw => Self::Draw,
+            Outcome::Win(winner) if winner == side => Self::Win,
+            Outcome::Win(_) => Self::Loss,
+        }
+    }
+
+    /// The value that an answer to "does one side win?" proves.
+    pub(crate) const fn of_answer(about_mover: bool, wins: bool) -> Self {
+        let value = if wins { Self::Win } else { Self::AtMostDraw };
+        if about_mover { value } else { value.for_opponent() }
+    }
+
+    /// The answer to "does one side win?", if this value holds it.
+    pub(crate) const fn answer(self, about_mover: bool) -> Option<bool> {
+        let value = if about_mover { self } else { self.for_opponent() };
+        match (value.worst(), value.best()) {
+            (2, _) => Some(true),
+            (_, 2) => None,
+            _ => Some(false),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

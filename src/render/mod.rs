@@ -1,0 +1,4 @@
+//! Positions and results as people read them. Styles are stripped later where they are unwanted.
+
+pub mod board;
+pub mod words;

@@ -1,0 +1,193 @@
+//! Exact alpha-beta: does the attacker win within so many plies?
+//!
+//! The window is null, so a node ends at the first move that succeeds. The network only orders
+//! the moves. Deepening the horizon step by step gives the distance of a win.
+
+use super::proof_numbers::Numbers;
+use super::table::Entry;
+use super::{Answer, Limit, Stopped, Team, Worker, proof};
+use crate::game::{ATTACKER, DEFENDER, Key, Move, State};
+
+const SALT: Key = Key::salt(1);
+/// A horizon that no game reaches.
+pub const NO_HORIZON: u8 = u8::MAX;
+/// Threads announce themselves only in subtrees at least this deep.
+const SHARED_DEPTH: u8 = 8;
+
+/// What a search to a horizon shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// The attacker cannot win at all.
+    Never,
+    /// The attacker cannot win within the horizon.
+    NotYet,
+    /// The attacker wins within the horizon.
+    Wins,
+}
+
+/// Searches an unsettled state. If its mover gets its way, the move does that; where every move
+/// does, there may be none.
+pub fn search(
+    team: &mut Team,
+    state: &State,
+    horizon: u8,
+    limit: Limit,
+) -> Result<(Reach, Option<Move>), Stopped> {
+    team.run(limit, |worker| worker.reach(state, horizon))
+}
+
+/// What the table knows of a state.
+#[derive(Clone, Copy)]
+struct Bounds {
+    /// The attacker wins within this many plies; [`NO_HORIZON`] if that is not known.
+    wins_in: u8,
+    /// The defender holds out for this many; [`NO_HORIZON`] if it does for ever.
+    holds_for: u8,
+    /// The move behind whichever bound is the mover's.
+    best: Option<Move>,
+}
+
+impl Bounds {
+    const UNKNOWN: Self = Self { wins_in: NO_HORIZON, holds_for: 0, best: None };
+
+    fn unpack(entry: Entry) -> Self {
+        let [wins_in, holds_for, best, ..] = entry.payload.to_le_bytes();
+        Self { wins_in, holds_for, best: Move::unpack(best) }
+    }
+
+    fn pack(self) -> u64 {
+        u32::from_le_bytes([self.wins_in, self.holds_for, Move::pack(self.best), 0]).into()
+    }
+
+    /// `horizon` must be less than [`NO_HORIZON`].
+    fn decide(self, horizon: u8) -> Option<Reach> {
+        match self.holds_for {
+            NO_HORIZON => Some(Reach::Never),
+            _ if self.wins_in <= horizon => Some(Reach::Wins),
+            plies => (plies >= horizon).then_some(Reach::NotYet),
+        }
+    }
+}
+
+impl Reach {
+    /// Whether this is what `mover` plays for.
+    pub fn suits(self, mover: usize) -> bool {
+        (mover == ATTACKER) == (self == Self::Wins)
+    }
+}
+
+/// What a mover has when every move so far has failed it.
+fn worst_for(mover: usize) -> Reach {
+    if mover == ATTACKER { Reach::Never } else { Reach::Wins }
+}
+
+/// The last plies, where the static rules see too far: they would count a win beyond the horizon.
+fn plain(state: &State, horizon: u8) -> (Reach, Option<Move>) {
+    match state.settled() {
+        Some(ATTACKER) => return (Reach::Wins, None),
+        Some(_) => return (Reach::Never, None),
+        None if horizon == 0 => return (Reach::NotYet, None),
+        None => {}
+    }
+    let mut result = worst_for(state.mover());
+    for mv in state.moves() {
+        let reach = plain(&state.after(mv), horizon - 1).0;
+        if reach.suits(state.mover()) {
+            return (reach, Some(mv));
+        }
+        result = result.max(reach);
+    }
+    (result, None)
+}
+
+impl Worker<'_> {
+    fn reach(&mut self, state: &State, horizon: u8) -> Result<(Reach, Option<Move>), Stopped> {
+        let cells_left = state.cells_left();
+        let horizon = horizon.min(cells_left);
+        let for_good = |reach| {
+            if reach == Reach::NotYet && horizon == cells_left { Reach::Never } else { reach }
+        };
+        if state.fewest_plies_to_win() > horizon {
+            return Ok((for_good(Reach::NotYet), None));
+        }
+        let key = state.key() ^ SALT;
+        let entry = self.table.get(key);
+        let mut bounds = entry.map_or(Bounds::UNKNOWN, Bounds::unpack);
+        if let Some(reach) = bounds.decide(horizon) {
+            return Ok((for_good(reach), bounds.best));
+        }
+        match (state.mover(), proof::known(self.table, state)) {
+            (ATTACKER, Some(Answer::Fails)) => return Ok((Reach::Never, None)),
+            (DEFENDER, Some(Answer::Succeeds(mv))) => return Ok((Reach::Never, Some(mv))),
+            _ => {}
+        }
+        let start = self.nodes();
+        self.count_node()?;
+        let first = self.children.len();
+        let result = if horizon < 3 {
+            Ok(plain(state, horizon))
+        } else {
+            self.try_moves(state, horizon, bounds.best)
+        };
+        self.children.truncate(first);
+        let (reach, best) = result?;
+        match for_good(reach) {
+            Reach::Wins => bounds.wins_in = horizon,
+            Reach::NotYet => bounds.holds_for = horizon,
+            Reach::Never => bounds.holds_for = NO_HORIZON,
+        }
+        bounds.best = best.or(bounds.best);
+        let work = entry.map_or(0.0, |entry| entry.work) + self.work_since(start);
+        self.table.put(key, Entry { payload: bounds.pack(), work });
+        Ok((for_good(reach), best))
+    }
+
+    fn try_moves(
+        &mut self,
+        state: &State,
+        horizon: u8,
+        hint: Option<Move>,
+    ) -> Result<(Reach, Option<Move>), Stopped> {
+        let (mover, first) = (state.mover(), self.children.len());
+        if let Some(mv) = self.expand(state, SALT) {
+            return Ok((worst_for(1 - mover), Some(mv)));
+        }
+        let end = self.children.len();
+        self.evaluator.turn_to(state);
+        for child in &mut self.children[first..] {
+            let known = self
+                .table
+                .get(child.key)
+                .and_then(|entry| Bounds::unpack(entry).decide(horizon - 1));
+            child.numbers = match known {
+                Some(reach) if reach.suits(mover) => return Ok((reach, Some(child.mv))),
+                Some(_) => Numbers::SUCCEEDS,
+                None if hint == Some(child.mv) => Numbers::FAILS,
+                None => Numbers::of_outlook(self.evaluator.assess_child(
+                    state,
+                    child.mv.board().index(),
+                    &child.state,
+                )),
+            };
+        }
+        self.children[first..].sort_by(|a, b| a.numbers.failure.total_cmp(&b.numbers.failure));
+        let crowd = self.crowd.filter(|_| horizon >= SHARED_DEPTH);
+        let mut result = worst_for(mover);
+        for index in first..end {
+            // All threads take the first move together: it most often ends the node.
+            if let Some(crowd) = crowd.filter(|_| index > first) {
+                crowd.prefer_vacant(&mut self.children[index..end], |child| child.key);
+            }
+            let child = self.children[index];
+            crowd.inspect(|crowd| crowd.enter(child.key));
+            let searched = self.reach(&child.state, horizon - 1);
+            crowd.inspect(|crowd| crowd.leave(child.key));
+            let reach = searched?.0;
+            if reach.suits(mover) {
+                return Ok((reach, Some(child.mv)));
+            }
+            result = result.max(reach);
+        }
+        Ok((result, None))
+    }
+}

@@ -1,0 +1,77 @@
+//! Counting nodes, and the reasons to stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+/// Lets another thread watch work and interrupt it. Clones refer to the same monitor.
+#[derive(Clone, Debug, Default)]
+pub struct Monitor(Arc<Counters>);
+
+#[derive(Debug, Default)]
+struct Counters {
+    nodes: AtomicU64,
+    interrupted: AtomicBool,
+}
+
+impl Monitor {
+    /// The nodes searched under this monitor so far.
+    pub fn nodes(&self) -> u64 {
+        self.0.nodes.load(Relaxed)
+    }
+
+    /// Makes all work under this monitor, now and later, return soon with what it knows.
+    pub fn interrupt(&self) {
+        self.0.interrupted.store(true, Relaxed);
+    }
+
+    /// Whether [`Monitor::interrupt`] was called.
+    pub fn is_interrupted(&self) -> bool {
+        self.0.interrupted.load(Relaxed)
+    }
+
+    pub(crate) fn add_nodes(&self, nodes: u64) {
+        self.0.nodes.fetch_add(nodes, Relaxed);
+    }
+}
+
+/// A search gave up, or another thread finished first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// When a search must give up.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub deadline: Option<Instant>,
+    /// A reading of [`Team::nodes`](super::Team::nodes).
+    pub last_node: u64,
+    /// False for the short searches that tell what is known after an interruption.
+    pub interruptible: bool,
+}
+
+impl Limit {
+    pub const NONE: Self = Self { deadline: None, last_node: u64::MAX, interruptible: true };
+
+    /// This limit, but no later than `more` nodes after the reading `nodes`.
+    pub fn at_most(self, nodes: u64, more: u64) -> Self {
+        Self { last_node: self.last_node.min(nodes.saturating_add(more)), ..self }
+    }
+
+    /// A limit that allows this share of the time and nodes that are left at the reading `nodes`.
+    pub fn share(self, nodes: u64, share: f64) -> Self {
+        let now = Instant::now();
+        let deadline =
+            self.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        let more = match self.last_node {
+            u64::MAX => u64::MAX,
+            last => (last.saturating_sub(nodes) as f64 * share).ceil() as u64,
+        };
+        Self { deadline, ..self.at_most(nodes, more) }
+    }
+
+    pub fn is_reached(self, nodes: u64, monitor: &Monitor) -> bool {
+        nodes >= self.last_node
+            || self.interruptible && monitor.is_interrupted()
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}

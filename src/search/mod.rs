@@ -1,0 +1,38 @@
+//! The searches, and the table, threads and limits that they share.
+//!
+//! [`proof`] and [`alpha_beta`] answer one exact question: does the attacker win? [`estimate`]
+//! finds the likely score, and proves nothing.
+
+pub(crate) mod alpha_beta;
+mod crowd;
+pub(crate) mod estimate;
+mod expansion;
+mod meter;
+pub(crate) mod proof;
+mod proof_numbers;
+pub(crate) mod table;
+mod team;
+
+pub use meter::Monitor;
+pub(crate) use meter::{Limit, Stopped};
+pub(crate) use table::Table;
+pub(crate) use team::{Team, Worker};
+
+use crate::game::Move;
+
+/// The proved answer to "does the mover succeed?".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    /// With this move.
+    Succeeds(Move),
+    Fails,
+}
+
+impl Answer {
+    pub const fn winning_move(self) -> Option<Move> {
+        match self {
+            Self::Succeeds(mv) => Some(mv),
+            Self::Fails => None,
+        }
+    }
+}

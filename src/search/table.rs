@@ -1,0 +1,208 @@
+//! The transposition table: a fixed block of memory that all threads share without locks.
+//!
+//! An entry is two words:
+//!
+//! ```text
+//! data:  | payload: 40 | work: 12 | low bits of Key::place: 12 |
+//! guard: data xor Key::check
+//! ```
+//!
+//! A hit needs all 64 check bits, none of which chose the bucket. An entry torn between two
+//! writers fails the same test.
+//!
+//! Only the start of the block is in use at first, and that part doubles as it fills. An easy
+//! position so never pays for touching or clearing a large table. The stored bits of the place
+//! say which half an entry belongs to after each doubling.
+#![allow(unsafe_code)]
+
+use crate::game::Key;
+use memmap2::MmapMut;
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+
+const PLACE_BITS: u32 = 12;
+const PLACE_MASK: u64 = (1 << PLACE_BITS) - 1;
+const WORK_MASK: u64 = 0xfff << PLACE_BITS;
+const WAYS: usize = 4;
+/// Below this size a smaller start saves nothing.
+const FEWEST_BUCKETS: usize = 64;
+
+/// The number of bits in [`Entry::payload`].
+pub const PAYLOAD_BITS: u32 = 40;
+
+/// What the table holds for a key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entry {
+    /// Its meaning is the search's own.
+    pub payload: u64,
+    /// The nodes that it cost, rounded down. Cheap entries are replaced first.
+    pub work: f32,
+}
+
+impl Entry {
+    #[inline]
+    fn pack(self, key: Key) -> u64 {
+        debug_assert!(self.payload >> PAYLOAD_BITS == 0);
+        // Six bits of exponent and six of mantissa, counted from 1 so that no entry is all zeros.
+        let work = ((self.work.clamp(1.0, 1e18).to_bits() - 1f32.to_bits()) >> 17) + 1;
+        self.payload << 24 | u64::from(work) << PLACE_BITS | key.place & PLACE_MASK
+    }
+
+    #[inline]
+    fn unpack(data: u64) -> Self {
+        let work = ((data & WORK_MASK) >> PLACE_BITS) as u32;
+        Self {
+            payload: data >> 24,
+            work: f32::from_bits((work << 17) + 1f32.to_bits() - (1 << 17)),
+        }
+    }
+}
+
+#[repr(C)]
+struct Slot {
+    data: AtomicU64,
+    guard: AtomicU64,
+}
+
+impl Slot {
+    #[inline]
+    fn read(&self) -> (u64, u64) {
+        let data = self.data.load(Relaxed);
+        (data, data ^ self.guard.load(Relaxed))
+    }
+
+    #[inline]
+    fn write(&self, data: u64, check: u64) {
+        self.data.store(data, Relaxed);
+        self.guard.store(data ^ check, Relaxed);
+    }
+}
+
+/// One cache line.
+type Bucket = [Slot; WAYS];
+
+pub struct Table {
+    memory: MmapMut,
+    /// The buckets in use before any doubling.
+    first_size: usize,
+    most_doublings: u32,
+    doublings: AtomicU32,
+    growing: AtomicBool,
+    nodes: AtomicU64,
+}
+
+impl Table {
+    /// Reserves at most `bytes`. The system supplies each page when it is first used.
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        let buckets = (bytes / size_of::<Bucket>()).max(FEWEST_BUCKETS);
+        let most_doublings = (buckets / FEWEST_BUCKETS).ilog2().min(PLACE_BITS);
+        let first_size = buckets >> most_doublings;
+        let memory = MmapMut::map_anon((first_size << most_doublings) * size_of::<Bucket>())?;
+        // Huge pages spare the address translations. Without them the table is only slower.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        let (doublings, growing, nodes) = Default::default();
+        Ok(Self { memory, first_size, most_doublings, doublings, growing, nodes })
+    }
+
+    #[inline]
+    #[allow(clippy::cast_ptr_alignment)]
+    fn buckets(&self) -> &[Bucket] {
+        let count = self.memory.len() / size_of::<Bucket>();
+        // SAFETY: the mapping is page-aligned, writable, zeroed at first and lives as long as
+        // `self`. Any bits are a valid atomic, and it is never accessed in any other way.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), count) }
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &Bucket {
+        let within = ((u128::from(key.place) * self.first_size as u128) >> 64) as usize;
+        let part = key.place as usize & ((1 << self.doublings.load(Relaxed)) - 1);
+        &self.buckets()[part * self.first_size + within]
+    }
+
+    /// Starts to load a key's bucket.
+    #[inline]
+    pub fn prefetch(&self, key: Key) {
+        let bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(bucket.as_ptr().cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = bucket;
+    }
+
+    #[inline]
+    pub fn get(&self, key: Key) -> Option<Entry> {
+        let mut found = 0;
+        for slot in self.bucket(key) {
+            let (data, check) = slot.read();
+            found = if check == key.check { data } else { found };
+        }
+        (found != 0 && (found ^ key.place) & PLACE_MASK == 0).then(|| Entry::unpack(found))
+    }
+
+    #[inline]
+    pub fn put(&self, key: Key, entry: Entry) {
+        let bucket = self.bucket(key);
+        // The key's own slot ranks lowest, then the slots by their work. The low bits name the way.
+        let mut lowest = u64::MAX;
+        for (way, slot) in bucket.iter().enumerate() {
+            let (data, check) = slot.read();
+            let rank = if check == key.check { 0 } else { (data & WORK_MASK) + 4 };
+            lowest = lowest.min(rank + (WAYS - 1 - way) as u64);
+        }
+        bucket[WAYS - 1 - lowest as usize % WAYS].write(entry.pack(key), key.check);
+    }
+
+    /// Forgets everything, at the cost of the first size alone.
+    pub fn clear(&mut self) {
+        if std::mem::take(self.nodes.get_mut()) > 0 {
+            *self.doublings.get_mut() = 0;
+            self.buckets()[..self.first_size].iter().flatten().for_each(|slot| slot.write(0, 0));
+        }
+    }
+
+    /// Searches report their nodes here, which lets the table grow with them.
+    pub fn count_nodes(&self, nodes: u64) {
+        let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
+        let is_crowded = || {
+            let doublings = self.doublings.load(Relaxed);
+            doublings < self.most_doublings
+                && total > ((self.first_size * WAYS) << doublings) as u64
+        };
+        if is_crowded() && !self.growing.swap(true, Relaxed) {
+            if is_crowded() {
+                self.double();
+            }
+            self.growing.store(false, Relaxed);
+        }
+    }
+
+    /// Other threads carry on meanwhile. At worst an entry of theirs is lost, as any entry may be.
+    fn double(&self) {
+        let doublings = self.doublings.load(Relaxed);
+        let (lower, upper) = self.buckets().split_at(self.first_size << doublings);
+        let pairs = || lower.iter().flatten().zip(upper.iter().flatten());
+        let moves_up = |data: u64| data >> doublings & 1 == 1;
+        for (low, high) in pairs() {
+            let (data, check) = low.read();
+            let (data, check) = if moves_up(data) { (data, check) } else { (0, 0) };
+            high.write(data, check);
+        }
+        self.doublings.store(doublings + 1, Relaxed);
+        for (low, high) in pairs() {
+            let (data, check) = low.read();
+            if moves_up(data) {
+                // It may have been written since the first pass.
+                if data & WORK_MASK > high.read().0 & WORK_MASK {
+                    high.write(data, check);
+                }
+                low.write(0, 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Spends one budget on a set of positions: first on proofs, then on lines, then on estimates.
+
+use super::inquiry::Inquiry;
+use super::ledger::fact_of;
+use super::{Engine, Query, Solution};
+use crate::cache::{Cache, Fact};
+use crate::game::{ATTACKER, Player, Position, State, Value};
+use crate::search::alpha_beta::{self, NO_HORIZON, Reach};
+use crate::search::proof::{self, Ledger};
+use crate::search::{Answer, Limit, Stopped, Team, estimate};
+use std::time::{Duration, Instant};
+
+/// With more cells than this left to play, a proof is unlikely and the estimate matters more.
+const EARLY_GAME: u8 = 64;
+/// The share of the proofs' budget after which each position's other question gets its turn.
+const FIRST_QUESTION_SHARE: f64 = 0.85;
+/// The nodes that each of several positions gets in the first round. Every round doubles them.
+const FIRST_ALLOWANCE: u64 = 20_000;
+/// What an estimate may still take after an interruption.
+const LAST_LOOK: Duration = Duration::from_millis(100);
+
+pub struct Session<'a> {
+    pub team: &'a mut Team,
+    pub cache: Option<&'a Cache>,
+    pub query: Query,
+    pub limit: Limit,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(team: &'a mut Team, cache: Option<&'a Cache>, mut query: Query) -> Self {
+        // A little of the time is kept for writing the answer and saving.
+        let usable =
+            |time: Duration| time.saturating_sub((time / 50).min(Duration::from_millis(300)));
+        let deadline = query.time.and_then(|time| Instant::now().checked_add(usable(time)));
+        let limit = Limit { deadline, ..Limit::NONE }
+            .at_most(team.nodes(), query.nodes.unwrap_or(u64::MAX));
+        if query.depth.is_some() {
+            query.engine = Engine::AlphaBeta;
+        }
+        team.clear_table();
+        Self { team, cache, query, limit }
+    }
+
+    pub fn solve(&mut self, positions: &[Position]) -> Vec<Solution> {
+        let mut inquiries = self.prove(positions);
+        for inquiry in inquiries.iter_mut().filter(|inquiry| inquiry.fact.value.is_exact()) {
+            self.counted(inquiry, Self::find_line);
+        }
+        self.find_distances(&mut inquiries);
+        self.estimate(
+            inquiries.iter_mut().filter(|inquiry| !inquiry.fact.value.is_exact()).collect(),
+        );
+        inquiries.into_iter().map(Inquiry::into_solution).collect()
+    }
+
+    /// Answers the questions that the budget allows.
+    fn prove(&mut self, positions: &[Position]) -> Vec<Inquiry> {
+        let mut inquiries: Vec<Inquiry> =
+            positions.iter().map(|&position| self.open(position)).collect();
+        let is_early =
+            |position: &Position| State::new(position, Player::X).cells_left() > EARLY_GAME;
+        let share = match self.query.engine {
+            Engine::Proof => 0.98,
+            _ if positions.iter().all(is_early) => 0.15,
+            Engine::AlphaBeta => 0.7,
+            Engine::Auto => 0.93,
+        };
+        let limit = self.limit.share(self.team.nodes(), share);
+        self.take_turns(&mut inquiries, limit.share(self.team.nodes(), FIRST_QUESTION_SHARE));
+        for inquiry in &mut inquiries {
+            inquiry.questions.reverse();
+        }
+        self.take_turns(&mut inquiries, limit);
+        for inquiry in &mut inquiries {
+            inquiry.keep_to(self.query.ask);
+        }
+        inquiries
+    }
+
+    fn open(&mut self, position: Position) -> Inquiry {
+        let mut inquiry = Inquiry::new(position, self.query.ask);
+        if position.outcome().is_none() {
+            inquiry.learn(self.recall(&position));
+        }
+        let mut chance_of_winning = |attacker: Player| {
+            let state = State::new(&position, attacker);
+            match state.foregone() {
+                // It costs nothing to ask, and may make the other question needless.
+                Some(_) => 2.0,
+                None if state.mover() == ATTACKER => self.team.evaluator().assess(&state).chance(),
+                None => 1.0 - self.team.evaluator().assess(&state).chance(),
+            }
+        };
+        if let [first, second] = inquiry.questions[..]
+            && chance_of_winning(second) > chance_of_winning(first)
+        {
+            inquiry.questions.reverse();
+        }
+        inquiry
+    }
+
+    /// Shares the budget evenly, so that one hard position does not starve the others.
+    fn take_turns(&mut self, inquiries: &mut [Inquiry], limit: Limit) {
+        let mut allowance = FIRST_ALLOWANCE;
+        loop {
+            let mut open: Vec<_> =
+                inquiries.iter_mut().filter(|inquiry| !inquiry.questions.is_empty()).collect();
+            let nodes = if open.len() == 1 { u64::MAX } else { allowance };
+            let count = open.len();
+            for (index, inquiry) in open.iter_mut().enumerate() {
+                let fair = limit.share(self.team.nodes(), 1.0 / (count - index) as f64);
+                let turn = fair.at_most(self.team.nodes(), nodes);
+                self.counted(inquiry, |session, inquiry| session.answer_questions(inquiry, turn));
+            }
+            if count == 0 || self.team.has_reached(limit) {
+                return;
+            }
+            allowance = allowance.saturating_mul(2);
+        }
+    }
+
+    fn answer_questions(&mut self, inquiry: &mut Inquiry, limit: Limit) {
+        let start = self.team.nodes();
+        while let Some(&attacker) = inquiry.questions.first() {
+            let Ok(fact) = self.ask(&inquiry.position, attacker, limit) else { return };
+            let fact = fact.costing(inquiry.nodes + self.team.nodes() - start);
+            inquiry.questions.remove(0);
+            inquiry.learn(fact);
+            self.remember(&inquiry.position, fact);
+            if self.query.engine == Engine::AlphaBeta {
+                let cells_left = State::new(&inquiry.position, attacker).cells_left();
+                inquiry.horizon = Some(self.query.depth.unwrap_or(NO_HORIZON).min(cells_left));
+            }
+        }
+    }
+
+    /// Does `attacker` win this unfinished game? The fact is empty if the answer lies beyond the depth.
+    pub fn ask(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        limit: Limit,
+    ) -> Result<Fact, Stopped> {
+        let state = State::new(position, attacker);
+        let any_move = || position.legal_moves().next().map_or(Answer::Fails, Answer::Succeeds);
+        let answer = if state.settled().is_some() {
+            if state.mover() == ATTACKER { Answer::Fails } else { any_move() }
+        } else if self.query.engine == Engine::AlphaBeta {
+            match alpha_beta::search(
+                self.team,
+                &state,
+                self.query.depth.unwrap_or(NO_HORIZON),
+                limit,
+            )? {
+                (Reach::NotYet, _) => return Ok(Fact::default()),
+                (reach, _) if !reach.suits(state.mover()) => Answer::Fails,
+                (_, best) => best.map_or_else(any_move, Answer::Succeeds),
+            }
+        } else {
+            let ledger = self.cache.map(|cache| cache as &dyn Ledger);
+            proof::prove(self.team, position, attacker, ledger, limit)?
+        };
+        Ok(fact_of(position, attacker, answer))
+    }
+
+    fn find_distances(&mut self, inquiries: &mut [Inquiry]) {
+        let needs_estimates = inquiries.iter().any(|inquiry| !inquiry.fact.value.is_exact());
+        let limit = self.limit.share(self.team.nodes(), if needs_estimates { 0.5 } else { 1.0 });
+        let lacks_distance = |inquiry: &&mut Inquiry| {
+            matches!(inquiry.fact.value, Value::Win | Value::Loss) && inquiry.fact.plies.is_none()
+        };
+        // A second pass gives the hard ones what the easy ones left.
+        for _ in 0..=u8::from(self.query.distance) {
+            let mut open: Vec<_> = inquiries.iter_mut().filter(lacks_distance).collect();
+            while let Some(inquiry) = open.pop() {
+                let fair = limit.share(self.team.nodes(), 1.0 / (open.len() + 1) as f64);
+                self.counted(inquiry, |session, inquiry| session.find_distance(inquiry, fair));
+            }
+        }
+    }
+
+    /// Deepens all estimates together, and keeps the last depth that all of them reached.
+    fn estimate(&mut self, mut inquiries: Vec<&mut Inquiry>) {
+        let deepest = self.query.depth.unwrap_or(NO_HORIZON);
+        // Where `--ask` got its answer, the user wants speed and not a better guess.
+        let is_wanted = self.query.depth.is_some()
+            || inquiries.iter().any(|inquiry| !inquiry.questions.is_empty());
+        let limit = if self.team.is_interrupted() {
+            Limit { deadline: Some(Instant::now() + LAST_LOOK), interruptible: false, ..self.limit }
+        } else {
+            self.limit
+        };
+        for depth in deepest.min(1)..=if is_wanted { deepest } else { 1 } {
+            let mut round = vec![];
+            for inquiry in &mut inquiries {
+                let settled = inquiry.estimate.clone().filter(|estimate| estimate.is_final);
+                let searched = settled.map_or_else(
+                    || {
+                        self.counted(inquiry, |session, inquiry| {
+                            estimate::search(session.team, &inquiry.position, depth, limit)
+                        })
+                    },
+                    Ok,
+                );
+                let Ok(estimate) = searched else { return };
+                round.push(estimate);
+            }
+            for (inquiry, estimate) in inquiries.iter_mut().zip(round) {
+                inquiry.estimate = Some(estimate);
+            }
+        }
+    }
+
+    /// Charges the nodes of `work` to the inquiry.
+    fn counted<R>(
+        &mut self,
+        inquiry: &mut Inquiry,
+        work: impl FnOnce(&mut Self, &mut Inquiry) -> R,
+    ) -> R {
+        let start = self.team.nodes();
+        let result = work(self, inquiry);
+        inquiry.nodes += self.team.nodes() - start;
+        result
+    }
+
+    pub fn recall(&self, position: &Position) -> Fact {
+        self.cache.map(|cache| cache.get(position)).unwrap_or_default()
+    }
+
+    pub fn remember(&self, position: &Position, fact: Fact) {
+        if let Some(cache) = self.cache.filter(|_| fact.value != Value::Unknown) {
+            cache.add(position, fact);
+        }
+    }
+}

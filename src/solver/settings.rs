@@ -1,0 +1,100 @@
+//! The threads and the memory that work may use.
+
+use crate::search::{Monitor, Team};
+use std::io;
+use std::num::NonZero;
+use sysinfo::System;
+
+const MIB: u64 = 1 << 20;
+/// The memory of this many threads counts with the program's own, not against the ceiling.
+const FREE_THREADS: usize = 32;
+
+/// Why work cannot start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SettingsError {
+    /// There must be from 1 to [`Settings::MAX_THREADS`].
+    #[error("{0} threads were asked for; the number must be from 1 to {max}", max = Settings::MAX_THREADS)]
+    Threads(usize),
+    /// The ceiling, in bytes, exceeds the machine's memory.
+    #[error("{} MiB of memory was asked for, but this machine has {} MiB", .asked / MIB, .installed / MIB)]
+    TooMuchMemory {
+        /// The ceiling.
+        asked: u64,
+        /// What the machine or its container has.
+        installed: u64,
+    },
+    /// The threads need at least this many bytes.
+    #[error("the memory is too small: at least {} MiB is needed", .0.div_ceil(MIB))]
+    TooLittleMemory(u64),
+    /// The system refused the memory or the threads.
+    #[error("the system refused the memory or the threads: {0}")]
+    Refused(#[from] io::Error),
+}
+
+/// The resources for a [`Solver`](crate::Solver) or for a [`Perft`](crate::Perft).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// All cores by default.
+    pub threads: usize,
+    /// A ceiling in bytes; small searches use less. By default 1 GiB, or half of a smaller machine.
+    pub memory: Option<u64>,
+    /// Keep half of the memory for writing certificates. Without it, a large certificate repeats
+    /// positions that it could have shared.
+    pub certificates: bool,
+    /// Use no vector instructions beyond the target's baseline. Only the speed changes.
+    pub portable: bool,
+    /// Watches and interrupts the work.
+    pub monitor: Monitor,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let threads =
+            std::thread::available_parallelism().map_or(1, NonZero::get).min(Self::MAX_THREADS);
+        Self {
+            threads,
+            memory: None,
+            certificates: false,
+            portable: false,
+            monitor: Monitor::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// The most threads that may be asked for.
+    pub const MAX_THREADS: usize = 512;
+
+    /// The bytes that are left for tables once the threads have theirs.
+    pub(crate) fn table_bytes(&self) -> Result<usize, SettingsError> {
+        if !(1..=Self::MAX_THREADS).contains(&self.threads) {
+            return Err(SettingsError::Threads(self.threads));
+        }
+        let installed = installed_memory();
+        let asked = self.memory.unwrap_or((1024 * MIB).min(installed / 2));
+        if asked > installed {
+            return Err(SettingsError::TooMuchMemory { asked, installed });
+        }
+        let for_threads =
+            (self.threads.saturating_sub(FREE_THREADS) * Team::BYTES_PER_THREAD) as u64;
+        if asked < for_threads + MIB {
+            return Err(SettingsError::TooLittleMemory(for_threads + MIB));
+        }
+        Ok(usize::try_from(asked - for_threads).unwrap_or(usize::MAX))
+    }
+}
+
+/// As good as unlimited where the system does not tell.
+fn installed_memory() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory();
+    let container = system.cgroup_limits().map(|limits| limits.total_memory);
+    [Some(system.total_memory()), container]
+        .into_iter()
+        .flatten()
+        .filter(|&bytes| bytes > 0)
+        .min()
+        .unwrap_or(u64::MAX)
+}

@@ -1,0 +1,96 @@
+//! Self-play. Its samples teach the network the part of the game that is too early to prove.
+
+use super::proofs::expected_work;
+use super::{Label, Sample};
+use crate::game::{ATTACKER, Move, Player, Position, Rules, State};
+use crate::search::{Answer, Limit, Team, estimate, proof};
+use fastrand::Rng;
+
+/// The share of moves that are random, after the random opening.
+const EXPLORATION: f32 = 0.04;
+/// How much a position's label follows the rest of the game rather than the next position.
+const FORESIGHT: f32 = 0.7;
+/// A game ends once a proof of its result looks this cheap.
+const CHEAP_PROOF: f32 = 150.0;
+/// Neighbouring positions say much the same, so only this share of them is kept.
+const KEPT: f32 = 0.25;
+
+/// The chances that X wins and that O wins.
+type Chances = [f32; 2];
+
+/// Plays one game, adds its samples, and returns its positions.
+pub fn play(team: &mut Team, rng: &mut Rng, samples: &mut Vec<Sample>) -> Vec<Position> {
+    let rules = if rng.f32() < 0.5 { Rules::Standard } else { Rules::ALL[rng.usize(..4)] };
+    let (opening, depth) = (rng.usize(..=8), if rng.f32() < 0.1 { 3 } else { 2 });
+    let mut position = Position::start(rules);
+    let mut game: Vec<(Position, bool)> = vec![];
+    team.clear_table();
+    let mut chances = loop {
+        if let Some(chances) = proved_chances(team, &position) {
+            break chances;
+        }
+        let explores = game.len() < opening || rng.f32() < EXPLORATION;
+        game.push((position, explores));
+        let searched =
+            || estimate::search(team, &position, depth, Limit::NONE).ok()?.line.first().copied();
+        let chosen = (!explores).then(searched).flatten();
+        position = position.after(chosen.unwrap_or_else(|| random_move(&position, rng)));
+    };
+    for (position, explored) in game.iter().rev() {
+        let states = Player::BOTH.map(|attacker| State::new(position, attacker));
+        let opinion = states.map(|state| winning_chance(team, &state));
+        if *explored {
+            // What followed a random move says nothing about this position.
+            chances = opinion;
+            continue;
+        }
+        for (state, chance) in states.into_iter().zip(chances) {
+            if state.foregone().is_none() && rng.f32() < KEPT {
+                samples.push(Sample {
+                    state,
+                    label: Label::Played { chance: for_mover(&state, chance) },
+                });
+            }
+        }
+        chances = [0, 1].map(|side| FORESIGHT * chances[side] + (1.0 - FORESIGHT) * opinion[side]);
+    }
+    game.into_iter().map(|(position, _)| position).collect()
+}
+
+pub fn random_move(position: &Position, rng: &mut Rng) -> Move {
+    let moves: Vec<Move> = position.legal_moves().collect();
+    moves[rng.usize(..moves.len())]
+}
+
+/// Turns the attacker's chance into the mover's, and back.
+fn for_mover(state: &State, chance: f32) -> f32 {
+    if state.mover() == ATTACKER { chance } else { 1.0 - chance }
+}
+
+fn winning_chance(team: &mut Team, state: &State) -> f32 {
+    match state.foregone() {
+        Some(side) => f32::from(side == ATTACKER),
+        None => for_mover(state, team.evaluator().assess(state).chance()),
+    }
+}
+
+fn proved_chances(team: &mut Team, position: &Position) -> Option<Chances> {
+    let mut chances = [0.0; 2];
+    for attacker in Player::BOTH {
+        let state = State::new(position, attacker);
+        chances[attacker.index()] = match state.foregone() {
+            Some(side) => f32::from(side == ATTACKER),
+            None if state.cells_left() > 45
+                || expected_work(team.evaluator().assess(&state)) > CHEAP_PROOF =>
+            {
+                return None;
+            }
+            None => {
+                let limit = Limit::NONE.at_most(team.nodes(), 4 * CHEAP_PROOF as u64);
+                let answer = proof::prove(team, position, attacker, None, limit).ok()?;
+                for_mover(&state, f32::from(answer != Answer::Fails))
+            }
+        };
+    }
+    Some(chances)
+}

@@ -1,0 +1,127 @@
+//! Samples with proved results and measured costs.
+//!
+//! The positions should be those that a hard proof meets. So a walk descends from a game as a
+//! proof would: the likely winner plays its best move and the loser any. Moves along the way are
+//! proved from an empty table, the dear ones more rarely. The large subtrees inside those proofs
+//! are samples too, at no further cost.
+
+use super::{Label, Sample};
+use crate::eval::Outlook;
+use crate::eval::network::UNIT;
+use crate::game::{Player, Position, State};
+use crate::search::proof::{self, Ledger};
+use crate::search::{Answer, Limit, Team};
+use fastrand::Rng;
+use std::sync::Mutex;
+
+/// The nodes that one step of a walk spends on average, by the network's own forecast.
+const WORK_PER_STEP: f32 = 40.0;
+const DEAREST_PROOF: f32 = 300_000.0;
+/// Subtrees of this size are sometimes kept, and those ten times as large always.
+const SMALLEST_SUBTREE: f32 = 30.0;
+
+/// The nodes that the network expects a proof to take, whichever way it goes.
+pub fn expected_work(outlook: Outlook) -> f32 {
+    let chance = outlook.chance();
+    let log = chance * outlook.success_cost as f32 + (1.0 - chance) * outlook.failure_cost as f32;
+    (2.0 * log / UNIT as f32).exp2()
+}
+
+/// Adds the samples of a walk from the later part of `game`. It proves only positions with at
+/// most `most_cells` left to play.
+pub fn explore(
+    team: &mut Team,
+    game: &[Position],
+    most_cells: u8,
+    rng: &mut Rng,
+    samples: &mut Vec<Sample>,
+) {
+    let start = game[rng.usize(game.len() * 2 / 5..game.len())];
+    let attacker = Player::BOTH[rng.usize(..2)];
+    let mut next = State::new(&start, attacker).foregone().is_none().then_some(start);
+    while let Some(position) = next {
+        next = step(team, &position, attacker, most_cells, rng, samples);
+    }
+}
+
+fn step(
+    team: &mut Team,
+    position: &Position,
+    attacker: Player,
+    most_cells: u8,
+    rng: &mut Rng,
+    samples: &mut Vec<Sample>,
+) -> Option<Position> {
+    let state = State::new(position, attacker);
+    let mut children: Vec<(Position, Outlook)> = vec![];
+    for mv in state.moves() {
+        let child = state.after(mv);
+        match child.foregone() {
+            Some(side) if side == state.mover() => return None,
+            Some(_) => {}
+            None => children.push((position.after(mv), team.evaluator().assess(&child))),
+        }
+    }
+    let by_price =
+        |(_, outlook): &&(Position, Outlook)| 2 * outlook.failure_cost + outlook.logit.max(0);
+    let best = *children.iter().min_by_key(by_price)?;
+    let any = *rng.choice(&children)?;
+    let (chosen, outlook) = if rng.f32() < 0.3 { best } else { any };
+    let work = expected_work(outlook);
+    if state.cells_left() <= most_cells && work < DEAREST_PROOF && rng.f32() < WORK_PER_STEP / work
+    {
+        label(team, &chosen, attacker, work, rng, samples);
+    }
+    if rng.f32() > best.1.chance() {
+        return Some(best.0);
+    }
+    // A proof spends most of its nodes on the loser's most stubborn moves.
+    let other = *rng.choice(&children)?;
+    Some(if other.1.success_cost > any.1.success_cost { other.0 } else { any.0 })
+}
+
+fn label(
+    team: &mut Team,
+    position: &Position,
+    attacker: Player,
+    forecast: f32,
+    rng: &mut Rng,
+    samples: &mut Vec<Sample>,
+) {
+    team.clear_table();
+    let (start, subtrees) = (team.nodes(), Subtrees::default());
+    let limit = Limit::NONE.at_most(start, (20.0 * forecast) as u64 + 2000);
+    let answer = proof::prove(team, position, attacker, Some(&subtrees), limit);
+    let root = State::new(position, attacker);
+    for (state, answer, work) in subtrees.0.into_inner().unwrap_or_default() {
+        if state != root && rng.f32() < work / (10.0 * SMALLEST_SUBTREE) {
+            samples.push(Sample { state, label: proved(answer, work) });
+        }
+    }
+    let work = (team.nodes() - start) as f32;
+    let label = answer.map_or(Label::Unproved { work }, |answer| proved(answer, work));
+    samples.push(Sample { state: root, label });
+}
+
+fn proved(answer: Answer, work: f32) -> Label {
+    Label::Proved { succeeds: answer != Answer::Fails, work }
+}
+
+#[derive(Default)]
+struct Subtrees(Mutex<Vec<(State, Answer, f32)>>);
+
+impl Ledger for Subtrees {
+    fn thresholds(&self) -> (f32, f32) {
+        (f32::INFINITY, SMALLEST_SUBTREE)
+    }
+
+    fn recall(&self, _: &Position, _: Player) -> Option<Answer> {
+        None
+    }
+
+    fn record(&self, position: &Position, attacker: Player, answer: Answer, work: f32) {
+        if let Ok(mut samples) = self.0.lock() {
+            samples.push((State::new(position, attacker), answer, work));
+        }
+    }
+}
