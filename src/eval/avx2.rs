@@ -24,9 +24,13 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
+}
+
+impl Kernel for Avx2 {
+    type Vector = [__m256i; 2];
 
     #[inline(always)]
-    pub fn run<T: Task>(self, task: T) -> T::Output {
+    fn enter<T: Task>(self, task: T) -> T::Output {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_features<T: Task>(kernel: Avx2, task: T) -> T::Output {
             task.run(kernel)
@@ -34,10 +38,6 @@ impl Avx2 {
         // SAFETY: `self` proves that the processor has these features.
         unsafe { with_features(self, task) }
     }
-}
-
-impl Kernel for Avx2 {
-    type Vector = [__m256i; 2];
 
     #[inline(always)]
     fn load(self, row: &Row) -> Self::Vector {

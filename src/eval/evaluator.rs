@@ -4,7 +4,7 @@ use super::features::{self, Feature, Roles};
 use super::network::{HEAD_SHIFT, Network, Row, UNIT, head_index};
 use super::row_cache::{Images, RowCache};
 use super::{InstructionSet, Kernel, Task};
-use crate::game::{State, grid};
+use crate::game::State;
 use bytemuck::Zeroable;
 
 /// The network's opinion of a state, for its mover. Each field holds 1.0 as [`UNIT`].
@@ -51,7 +51,7 @@ impl Evaluator {
         Self { network, instruction_set, cache: RowCache::new(), shared }
     }
 
-    /// Judges a state that is not [`State::foregone`].
+    /// Judges a state that is not [`Overview::foregone`](crate::game::Overview::foregone).
     pub fn assess(&mut self, state: &State) -> Outlook {
         self.instruction_set.run(Assess { evaluator: self, state, origin: None })
     }
@@ -78,36 +78,40 @@ impl Evaluator {
         }
     }
 
+    /// The place of a part's sum in the cache.
     #[inline(always)]
-    fn add_part<K: Kernel>(&mut self, kernel: K, sum: &mut Sum<K>, state: &State, part: Part) {
-        let tag = part.tag(state);
-        let rows = loop {
-            if let Some(rows) = self.cache.get(tag) {
-                break rows;
-            }
-            self.instruction_set.run(Remember { evaluator: self, state, part });
-        };
-        for (image, row) in sum.iter_mut().zip(rows) {
-            *image = kernel.add(*image, kernel.load(row));
+    fn locate<K: Kernel>(&mut self, kernel: K, state: &State, part: Part) -> u16 {
+        match self.cache.find(part.tag(state)) {
+            Some(place) => place,
+            None => kernel.enter(Remember { evaluator: self, state, part }),
         }
     }
 
+    /// The places of the nine boards' sums, and of the lines' sum. A call in between would spill
+    /// the sixteen registers of a running sum, so all are found before any is added.
     #[inline(always)]
-    fn sum_of_boards<K: Kernel>(
-        &mut self,
-        kernel: K,
-        state: &State,
-        roles: Roles,
-        boards: u16,
-    ) -> Sum<K> {
-        let mut sum = [kernel.load(&Row::zeroed()); 8];
-        self.add_part(kernel, &mut sum, state, Part::Lines);
-        for board in grid::squares(boards) {
-            self.add_part(kernel, &mut sum, state, Part::Board { board, role: roles.get(board) });
+    fn locate_all<K: Kernel>(&mut self, kernel: K, state: &State, roles: Roles) -> [u16; PARTS] {
+        let mut places = [self.locate(kernel, state, Part::Lines); PARTS];
+        for (board, place) in places[..9].iter_mut().enumerate() {
+            *place = self.locate(kernel, state, Part::Board { board, role: roles.get(board) });
+        }
+        places
+    }
+
+    #[inline(always)]
+    fn add_parts<K: Kernel>(&self, kernel: K, first: &Images, places: &[u16]) -> Sum<K> {
+        let mut sum: Sum<K> = std::array::from_fn(|image| kernel.load(&first[image]));
+        for &place in places {
+            for (image, row) in sum.iter_mut().zip(self.cache.at(place)) {
+                *image = kernel.add(*image, kernel.load(row));
+            }
         }
         sum
     }
 }
+
+/// The nine boards and the lines.
+const PARTS: usize = 10;
 
 /// A group of features whose sum is worth keeping.
 #[derive(Clone, Copy)]
@@ -141,10 +145,10 @@ struct Remember<'a> {
 }
 
 impl Task for Remember<'_> {
-    type Output = ();
+    type Output = u16;
 
     #[inline(always)]
-    fn run<K: Kernel>(self, kernel: K) {
+    fn run<K: Kernel>(self, kernel: K) -> u16 {
         let Self { evaluator, state, part } = self;
         let mut sum = [kernel.load(&Row::zeroed()); 8];
         match part {
@@ -161,7 +165,7 @@ impl Task for Remember<'_> {
                 |feature| evaluator.add_feature(kernel, &mut sum, feature),
             ),
         }
-        evaluator.cache.insert(part.tag(state), &store(kernel, &sum));
+        evaluator.cache.insert(part.tag(state), &store(kernel, &sum))
     }
 }
 
@@ -184,25 +188,24 @@ impl Task for Assess<'_> {
     fn run<K: Kernel>(self, kernel: K) -> Outlook {
         let Self { evaluator, state, origin } = self;
         let roles = Roles::of(state);
-        let mut sum: Sum<K>;
-        if let Some(board) = origin {
+        evaluator.cache.reserve(PARTS + 1);
+        let mut sum = if let Some(board) = origin {
             let parent = 1 - state.mover();
             if evaluator.shared[parent].without_board != origin {
+                let mut places = evaluator.locate_all(kernel, state, roles);
+                places[board] = places[0];
                 let others =
-                    evaluator.sum_of_boards(kernel, state, roles, grid::ALL & !(1 << board));
-                evaluator.shared[parent] =
-                    Shared { without_board: origin, sum: store(kernel, &others) };
+                    evaluator.add_parts(kernel, evaluator.cache.at(places[1]), &places[2..]);
+                evaluator.shared[parent].sum = store(kernel, &others);
+                evaluator.shared[parent].without_board = origin;
             }
-            sum = std::array::from_fn(|image| kernel.load(&evaluator.shared[parent].sum[image]));
-            evaluator.add_part(
-                kernel,
-                &mut sum,
-                state,
-                Part::Board { board, role: roles.get(board) },
-            );
+            let place =
+                evaluator.locate(kernel, state, Part::Board { board, role: roles.get(board) });
+            evaluator.add_parts(kernel, &evaluator.shared[parent].sum, &[place])
         } else {
-            sum = evaluator.sum_of_boards(kernel, state, roles, grid::ALL);
-        }
+            let places = evaluator.locate_all(kernel, state, roles);
+            evaluator.add_parts(kernel, evaluator.cache.at(places[0]), &places[1..])
+        };
         features::of_turn(
             state,
             roles,

@@ -164,7 +164,7 @@ pub fn of_board(board: usize, class: &Class, role: usize, mut emit: impl FnMut(F
     }
 }
 
-/// The features that depend only on the rule set and [`State::big_board`].
+/// The features that depend only on the rule set and the owned and possible boards.
 #[inline(always)]
 pub fn of_lines(state: &State, mut emit: impl FnMut(Feature)) {
     let prospect = |board: usize| {
@@ -190,7 +190,7 @@ pub fn of_turn(state: &State, roles: Roles, mut emit: impl FnMut(Feature)) {
     let Some(board) = state.forced() else {
         return emit(FREE_MOVE.feature(0, mover, 0));
     };
-    let safe = state.safe_cells(board);
+    let safe = state.safe_replies();
     emit(FORCED.feature(roles.get(board), mover * 10 + safe.count_ones() as usize, board));
     let class = state.class(board);
     for cell in grid::squares(safe) {

@@ -11,6 +11,9 @@ pub trait Kernel: Copy {
     /// A [`Row`] in registers.
     type Vector: Copy;
 
+    /// Runs a task in a function of its own that has this kernel's instructions. A task recurses
+    /// through it.
+    fn enter<T: Task>(self, task: T) -> T::Output;
     fn load(self, row: &Row) -> Self::Vector;
     fn store(self, vector: Self::Vector) -> Row;
     fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
@@ -26,6 +29,11 @@ pub struct Portable;
 
 impl Kernel for Portable {
     type Vector = [i16; WIDTH];
+
+    #[inline(never)]
+    fn enter<T: Task>(self, task: T) -> T::Output {
+        task.run(self)
+    }
 
     #[inline(always)]
     fn load(self, row: &Row) -> Self::Vector {
@@ -100,14 +108,10 @@ impl InstructionSet {
 
     #[inline(always)]
     pub fn run<T: Task>(self, task: T) -> T::Output {
-        #[inline(never)]
-        fn portable<T: Task>(task: T) -> T::Output {
-            task.run(Portable)
-        }
         match self {
-            Self::Portable => portable(task),
+            Self::Portable => Portable.enter(task),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(token) => token.run(task),
+            Self::Avx2(token) => token.enter(task),
         }
     }
 }

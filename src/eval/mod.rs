@@ -6,6 +6,7 @@ mod evaluator;
 pub(crate) mod features;
 mod kernel;
 pub(crate) mod network;
+pub(crate) mod ordering;
 mod row_cache;
 
 pub(crate) use evaluator::{Evaluator, Outlook};

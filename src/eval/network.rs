@@ -45,6 +45,7 @@ pub struct Head {
 pub struct Network {
     pub rows: [Row; ROWS],
     pub heads: [Head; HEADS],
+    pub ordering: [super::ordering::Weights; HEADS],
 }
 
 #[repr(C, align(64))]
@@ -64,6 +65,6 @@ impl Network {
 
 /// Which head judges a state.
 #[inline(always)]
-pub const fn head_index(state: &State) -> usize {
+pub fn head_index(state: &State) -> usize {
     state.rules().index() * 2 + state.mover()
 }

@@ -14,7 +14,7 @@ const SLOT_BITS: u32 = 13;
 const INDEX_BITS: u32 = 16;
 
 pub struct RowCache {
-    slots: Vec<u64>,
+    slots: Box<[u64; 1 << SLOT_BITS]>,
     sums: Vec<Images>,
 }
 
@@ -22,7 +22,7 @@ impl RowCache {
     pub const BYTES: usize = CAPACITY * size_of::<Images>() + (size_of::<u64>() << SLOT_BITS);
 
     pub fn new() -> Self {
-        Self { slots: vec![0; 1 << SLOT_BITS], sums: Vec::with_capacity(CAPACITY) }
+        Self { slots: bytemuck::zeroed_box(), sums: Vec::with_capacity(CAPACITY) }
     }
 
     #[inline(always)]
@@ -30,20 +30,33 @@ impl RowCache {
         (tag.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize
     }
 
-    /// The sum with this tag, which must be nonzero and fit 48 bits.
+    /// Makes sure that the next `count` insertions leave the places of earlier sums as they are.
     #[inline(always)]
-    pub fn get(&self, tag: u64) -> Option<&Images> {
-        let slot = self.slots[Self::slot(tag)];
-        (slot >> INDEX_BITS == tag).then(|| &self.sums[usize::from(slot as u16)])
-    }
-
-    #[inline(always)]
-    pub fn insert(&mut self, tag: u64, sum: &Images) {
-        if self.sums.len() == CAPACITY {
+    pub fn reserve(&mut self, count: usize) {
+        if self.sums.len() + count > CAPACITY {
             self.sums.clear();
             self.slots.fill(0);
         }
-        self.slots[Self::slot(tag)] = tag << INDEX_BITS | self.sums.len() as u64;
+    }
+
+    /// The place of the sum with this tag, which must be nonzero and fit 48 bits.
+    #[inline(always)]
+    pub fn find(&self, tag: u64) -> Option<u16> {
+        let slot = self.slots[Self::slot(tag)];
+        (slot >> INDEX_BITS == tag).then_some(slot as u16)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, place: u16) -> &Images {
+        &self.sums[usize::from(place)]
+    }
+
+    /// Returns the new sum's place.
+    #[inline(always)]
+    pub fn insert(&mut self, tag: u64, sum: &Images) -> u16 {
+        let place = self.sums.len() as u16;
+        self.slots[Self::slot(tag)] = tag << INDEX_BITS | u64::from(place);
         self.sums.push(*sum);
+        place
     }
 }

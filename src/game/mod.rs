@@ -7,6 +7,7 @@ pub(crate) mod class;
 mod coordinates;
 mod exact_key;
 pub(crate) mod grid;
+mod overview;
 mod position;
 mod rules;
 mod setup;
@@ -23,6 +24,7 @@ mod tables {
 
 pub use coordinates::{Move, Player, Square};
 pub(crate) use exact_key::ExactKey;
+pub(crate) use overview::Overview;
 pub use position::{BoardStatus, IllegalMove, Outcome, Position};
 pub use rules::Rules;
 pub use setup::ImpossiblePosition;

@@ -57,15 +57,15 @@ impl Rules {
         self.ties_count() || self.majority_wins()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn classes(self) -> &'static [Class; CLASS_COUNT] {
         &CLASSES[[0, 1, 0, 2][self.index()]]
     }
 
     /// How the game stands, given the boards that count for X and for O.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn outcome(self, owned: [u16; 2], moves_left: bool) -> Option<Outcome> {
-        match owned.map(grid::has_line) {
+        match [grid::has_line(owned[0]), grid::has_line(owned[1])] {
             [true, true] => Some(Outcome::Draw),
             [true, false] => Some(Outcome::Win(Player::X)),
             [false, true] => Some(Outcome::Win(Player::O)),
@@ -80,7 +80,7 @@ impl Rules {
     }
 
     /// Whether a side could win if it took every board that is still `possible` for it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn could_win(self, possible: u16, opponent_owned: u16) -> bool {
         grid::has_line(possible)
             || self.majority_wins() && possible.count_ones() > opponent_owned.count_ones()

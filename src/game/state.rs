@@ -1,33 +1,31 @@
 //! The reduced form of a position that the searches copy and play on.
 
-use super::class::{self, Class, Standing};
+use super::class::{self, Class};
 use super::tables::CLASS_OF_FILLING;
-use super::{BoardStatus, Key, Move, Outcome, Player, Position, Rules, Square, grid};
+use super::{BoardStatus, Key, Move, Overview, Player, Position, Rules, Square, grid};
+use std::ops::Deref;
 
 /// The side of which a proof asks "does it win?". It succeeds by winning.
 pub const ATTACKER: usize = 0;
 /// The other side. It succeeds by drawing or winning.
 pub const DEFENDER: usize = 1;
 
-const FREE_MOVE: u8 = 9;
-
-/// Moves the bits of [`Class::standing`] to the bottom of four 16-bit lanes.
-#[inline]
-const fn spread(standing: u8) -> u64 {
-    (standing as u64 * 0x2000_4000_8001) & 0x0001_0001_0001_0001
-}
-
 /// A position seen as attacker against defender, with each board reduced to its class.
+/// It has all the methods of its [`Overview`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct State {
     boards_key: Key,
-    /// For each side, a 16-bit lane for each [`Standing`], holding the set of such boards.
-    standings: [u64; 2],
+    overview: Overview,
     classes: [u16; 9],
-    open: u16,
-    forced: u8,
-    mover: u8,
-    rules: Rules,
+}
+
+impl Deref for State {
+    type Target = Overview;
+
+    #[inline(always)]
+    fn deref(&self) -> &Overview {
+        &self.overview
+    }
 }
 
 impl State {
@@ -46,16 +44,18 @@ impl State {
                 }
             }
         });
-        let forced = position.forced.map_or(FREE_MOVE, |board| board.index() as u8);
-        Self::of_classes(classes, forced, u8::from(position.side != attacker), position.rules)
+        let blank = Overview::blank(position.rules, u8::from(position.side != attacker));
+        Self::of_classes(classes, blank, position.forced.map(Square::index))
     }
 
-    fn of_classes(classes: [u16; 9], forced: u8, mover: u8, rules: Rules) -> Self {
-        let boards_key = Key::default();
-        let mut state =
-            Self { boards_key, standings: [0; 2], classes, open: 0, forced, mover, rules };
-        for (board, class) in classes.into_iter().enumerate() {
-            state.set_class(board, class);
+    fn of_classes(classes: [u16; 9], blank: Overview, forced: Option<usize>) -> Self {
+        let mut state = Self { boards_key: Key::default(), overview: blank, classes };
+        for (board, id) in classes.into_iter().enumerate() {
+            state.boards_key = state.boards_key ^ Key::of_board(board, id);
+            state.overview.set_board(board, state.class(board));
+        }
+        if let Some(board) = forced {
+            state.overview.send_to(board, state.class(board).free);
         }
         state
     }
@@ -63,32 +63,47 @@ impl State {
     /// The same position with attacker and defender exchanged.
     pub fn swapped(&self) -> Self {
         let classes = std::array::from_fn(|board| self.class(board).swapped);
-        Self::of_classes(classes, self.forced, self.mover ^ 1, self.rules)
+        Self::of_classes(classes, Overview::blank(self.rules(), self.mover ^ 1), self.forced())
     }
 
-    /// The key must not hold a class for this board yet.
+    /// The same state, if the arguments are its own. Constants here reach all that is inlined after.
     #[inline(always)]
-    fn set_class(&mut self, board: usize, id: u16) {
-        let class = &self.rules.classes()[usize::from(id)];
-        self.classes[board] = id;
-        self.boards_key = self.boards_key ^ Key::of_board(board, id);
-        for side in 0..2 {
-            let others = self.standings[side] & !(spread(15) << board);
-            self.standings[side] = others | spread(class.standing[side]) << board;
-        }
-        self.open = self.open & !(1 << board) | u16::from(class.free != 0) << board;
+    pub fn restated(&self, rules: Rules, mover: usize) -> Self {
+        debug_assert_eq!((rules, mover), (self.rules(), self.mover()));
+        let mut state = *self;
+        (state.overview.rules, state.overview.mover) = (rules, mover as u8);
+        state
+    }
+
+    /// The overview after the mover marks a free cell.
+    #[inline(always)]
+    pub fn peek(&self, mv: Move) -> Overview {
+        let (board, cell) = (mv.board().index(), mv.cell().index());
+        let class = self.class_after(mv);
+        let mut next = self.overview;
+        next.set_board(board, class);
+        next.mover ^= 1;
+        next.send_to(cell, if cell == board { class } else { self.class(cell) }.free);
+        next
     }
 
     /// The state after the mover marks a free cell.
     #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
-        let (board, cell) = (mv.board().index(), mv.cell().index());
-        let mut next = *self;
-        next.boards_key = self.boards_key ^ Key::of_board(board, self.classes[board]);
-        next.set_class(board, self.class(board).next[self.mover()][cell]);
-        next.mover ^= 1;
-        next.forced = if next.open >> cell & 1 == 1 { cell as u8 } else { FREE_MOVE };
-        next
+        self.with(mv, self.peek(mv))
+    }
+
+    /// As [`State::after`], given what [`State::peek`] returned.
+    #[inline(always)]
+    pub fn with(&self, mv: Move, overview: Overview) -> Self {
+        let board = mv.board().index();
+        let id = self.class(board).next[self.mover()][mv.cell().index()];
+        let change = Key::of_board(board, self.classes[board]) ^ Key::of_board(board, id);
+        // A copy with one entry overwritten would stall the wide load that next reads it.
+        let classes = std::array::from_fn(|other| {
+            if other as u16 == board as u16 { id } else { self.classes[other] }
+        });
+        Self { boards_key: self.boards_key ^ change, overview, classes }
     }
 
     /// The legal moves, provided that the game is not over.
@@ -99,70 +114,26 @@ impl State {
         })
     }
 
-    /// `Some` in a finished game, and inside it the side that won, if one did.
-    #[inline]
-    #[allow(clippy::option_option)]
-    pub fn ending(&self) -> Option<Option<usize>> {
-        let owned = [ATTACKER, DEFENDER].map(|side| self.boards(side, Standing::Owned));
-        self.rules.outcome(owned, self.open != 0).map(|outcome| match outcome {
-            Outcome::Win(winner) => Some(winner.index()),
-            Outcome::Draw => None,
-        })
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> Key {
-        self.boards_key ^ Key::of_turn(self.rules.index(), self.mover(), self.forced.into())
+        self.boards_key ^ Key::of_turn(self.rules().index(), self.mover(), self.forced.into())
     }
 
-    #[inline]
-    pub const fn rules(&self) -> Rules {
-        self.rules
-    }
-
-    /// [`ATTACKER`] or [`DEFENDER`].
-    #[inline]
-    pub const fn mover(&self) -> usize {
-        (self.mover & 1) as usize
-    }
-
-    #[inline]
-    pub const fn forced(&self) -> Option<usize> {
-        if self.forced < FREE_MOVE { Some(self.forced as usize) } else { None }
-    }
-
-    /// The boards that are not closed.
-    #[inline]
-    pub const fn open(&self) -> u16 {
-        self.open
-    }
-
-    /// The boards in which the mover may play.
-    #[inline]
-    pub const fn playable(&self) -> u16 {
-        if self.forced == FREE_MOVE { self.open } else { 1 << self.forced }
-    }
-
-    /// The boards that have a standing for a side.
-    #[inline]
-    pub const fn boards(&self, side: usize, standing: Standing) -> u16 {
-        (self.standings[side] >> (16 * standing as u32)) as u16
-    }
-
-    /// For each side, its owned and its possible boards: all that the big board's lines depend on.
-    #[inline]
-    pub const fn big_board(&self) -> [u32; 2] {
-        [self.standings[0] as u32, self.standings[1] as u32]
-    }
-
-    #[inline]
+    #[inline(always)]
     pub const fn class_id(&self, board: usize) -> u16 {
         self.classes[board]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn class(&self, board: usize) -> &'static Class {
-        &self.rules.classes()[usize::from(self.classes[board])]
+        &self.rules().classes()[usize::from(self.classes[board])]
+    }
+
+    /// The class of a move's board once the move is made.
+    #[inline(always)]
+    pub fn class_after(&self, mv: Move) -> &'static Class {
+        let id = self.class(mv.board().index()).next[self.mover()][mv.cell().index()];
+        &self.rules().classes()[usize::from(id)]
     }
 
     /// The number of playable cells, which no game from here can outlast.

@@ -4,9 +4,9 @@
 //! them against a plain search, and the tests below check each rule alone.
 
 use super::class::Standing::{Owned, Possible, Spoilable, Threatened};
-use super::{ATTACKER, DEFENDER, State, grid};
+use super::{ATTACKER, DEFENDER, Overview, State, grid};
 
-impl State {
+impl Overview {
     /// Whether `side` could win if its opponent helped.
     #[inline(always)]
     pub fn could_win(&self, side: usize) -> bool {
@@ -24,13 +24,13 @@ impl State {
 
     /// The boards in which one mark by `side` wins the game.
     #[inline(always)]
-    pub fn winning_boards(&self, side: usize) -> u16 {
+    fn winning_boards(&self, side: usize) -> u16 {
         self.boards(side, Threatened) & grid::completing(self.boards(side, Owned))
     }
 
     /// The boards in which one mark by `side` settles the question in its favour.
     #[inline(always)]
-    fn settling_boards(&self, side: usize) -> u16 {
+    pub fn settling_boards(&self, side: usize) -> u16 {
         let possible = self.boards(ATTACKER, Possible);
         let mut vital = grid::on_every_line(possible);
         if self.rules().majority_wins() {
@@ -50,17 +50,22 @@ impl State {
         self.settling_boards(self.mover()) & self.playable() != 0
     }
 
-    /// The free cells of `board`, less those that let the opponent succeed with its reply.
-    /// It holds for an unsettled state in which [`State::mover_settles`] is false.
+    /// The `free` cells of `board`, less those that let the opponent succeed with its reply.
+    /// It holds for an unsettled state in which [`Overview::mover_settles`] is false.
     #[inline(always)]
-    pub fn safe_cells(&self, board: usize) -> u16 {
-        let class = self.class(board);
+    pub fn safe_cells(&self, board: usize, free: u16) -> u16 {
         // The move may take or block its own board, so only threats elsewhere are certain.
         let threats = self.settling_boards(1 - self.mover()) & !(1 << board);
         // A tie can complete a line and end the game before the reply.
-        let may_end_by_tie = self.rules().ties_count() && class.free_count == 1;
+        let may_end_by_tie = self.rules().ties_count() && free.is_power_of_two();
         let fatal = if threats == 0 || may_end_by_tie { 0 } else { threats | !self.open() };
-        class.free & !fatal
+        free & !fatal
+    }
+
+    /// The safe cells of the forced board; none for a free move.
+    #[inline(always)]
+    pub fn safe_replies(&self) -> u16 {
+        self.safe_cells(self.forced.into(), self.forced_cells)
     }
 
     /// The side that succeeds within two plies whatever its opponent does, if the rules above show it.
@@ -70,13 +75,15 @@ impl State {
             Some(side)
         } else if self.mover_settles() {
             Some(self.mover())
-        } else if self.forced().is_some_and(|board| self.safe_cells(board) == 0) {
+        } else if self.forced_cells != 0 && self.safe_replies() == 0 {
             Some(1 - self.mover())
         } else {
             None
         }
     }
+}
 
+impl State {
     /// The numbers of plies that a win by the attacker might take, in rising order.
     pub fn winning_distances(&self) -> impl Iterator<Item = u8> + use<> {
         let step = if self.rules().last_mover_can_lose() { 1 } else { 2 };

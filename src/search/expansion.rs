@@ -22,16 +22,17 @@ impl Worker<'_> {
     #[inline(always)]
     pub(super) fn expand(&mut self, state: &State, salt: Key) -> Option<Move> {
         if state.mover_settles() {
-            return state.moves().find(|&mv| state.after(mv).settled() == Some(state.mover()));
+            return state.moves().find(|&mv| state.peek(mv).settled() == Some(state.mover()));
         }
         for board in grid::squares(state.playable()) {
-            for cell in grid::squares(state.safe_cells(board)) {
+            for cell in grid::squares(state.safe_cells(board, state.class(board).free)) {
                 let mv = Move::at(board, cell);
-                let child = state.after(mv);
-                match child.foregone() {
+                let next = state.peek(mv);
+                match next.foregone() {
                     Some(side) if side == state.mover() => return Some(mv),
                     Some(_) => {}
                     None => {
+                        let child = state.with(mv, next);
                         let key = child.key() ^ salt;
                         self.table.prefetch(key);
                         self.children.push(Child {

@@ -5,6 +5,7 @@
 
 pub(crate) mod alpha_beta;
 mod crowd;
+pub(crate) mod endgame;
 pub(crate) mod estimate;
 mod expansion;
 mod meter;
@@ -22,7 +23,7 @@ use crate::game::Move;
 
 /// The proved answer to "does the mover succeed?".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub enum Answer {
     /// With this move.
     Succeeds(Move),
     Fails,

@@ -13,14 +13,16 @@ use super::{Answer, Limit, Stopped, Table, Team, Worker};
 use crate::game::{Key, Move, Player, Position, State};
 
 /// The search stays in the best child until it looks this much dearer than the next best.
-const PATIENCE: f32 = 1.3;
+const PATIENCE: f32 = 1.2;
+/// A new child that looks no larger than this goes to the plain search.
+const SMALL_SIZE: f32 = 50.0;
 /// How much dearer each thread in a child makes it look, by the likely fate of the node's mover.
 const AVERSION_IF_FAILING: f32 = 4.0;
 const AVERSION_IF_SUCCEEDING: f32 = 0.5;
 /// Threads announce themselves only in subtrees that look at least this large.
-const SHARED_SIZE: f32 = 64.0;
+const SHARED_SIZE: f32 = 200.0;
 /// Nodes between checks that no other thread has solved a node on this thread's path.
-const PATH_CHECK_INTERVAL: u64 = 64;
+const PATH_CHECK_INTERVAL: u64 = 256;
 
 /// Keeps costly results beyond the life of the table.
 pub trait Ledger: Sync {
@@ -54,6 +56,7 @@ pub fn prove(
             record_at,
             path: vec![],
             shared_path: vec![],
+            next_path_check: 0,
             retreat: None,
         };
         let unbounded = Numbers { success: f32::INFINITY, failure: f32::INFINITY };
@@ -92,6 +95,7 @@ struct Prover<'a, 'w> {
     path: Vec<Move>,
     /// The nodes on the path, below the root, that are large enough for other threads to join.
     shared_path: Vec<Key>,
+    next_path_check: u64,
     /// Set while unwinding: to this length of `shared_path`, or with `Err` out of the search.
     retreat: Option<Result<usize, Stopped>>,
 }
@@ -120,7 +124,8 @@ impl Prover<'_, '_> {
             self.retreat = Some(Err(Stopped));
             return None;
         }
-        if !self.shared_path.is_empty() && start.is_multiple_of(PATH_CHECK_INTERVAL) {
+        if !self.shared_path.is_empty() && start >= self.next_path_check {
+            self.next_path_check = start + PATH_CHECK_INTERVAL;
             let is_solved = |&key: &Key| solved(self.worker.table, key).is_some();
             self.retreat = self.shared_path.iter().position(is_solved).map(Ok);
         }
@@ -265,6 +270,9 @@ impl Prover<'_, '_> {
             child_thresholds.failure = child.numbers.failure * PATIENCE;
         }
         let size = child.numbers.success.min(child.numbers.failure).max(child.work);
+        if child.work == 0.0 && size <= SMALL_SIZE {
+            return self.try_small(choice.index, size);
+        }
         let crowd = self.worker.crowd.filter(|_| shared && size >= SHARED_SIZE);
         if let Some(crowd) = crowd {
             crowd.enter(child.key);
@@ -285,6 +293,23 @@ impl Prover<'_, '_> {
                 self.retreat = None;
             }
         }
+    }
+
+    /// Gives a child to the plain search. If that gives up, the child looks dearer from then on.
+    #[inline(always)]
+    fn try_small(&mut self, index: usize, size: f32) {
+        let (child, start) = (self.worker.children[index], self.worker.nodes());
+        let Ok(answer) = self.worker.try_endgame(&child.state, 3 * size as u32 + 16) else {
+            self.retreat = Some(Err(Stopped));
+            return;
+        };
+        let work = self.worker.work_since(start);
+        let Numbers { success, failure } = child.numbers;
+        let dearer = Numbers { success: success.max(0.4 * work), failure: failure.max(0.4 * work) };
+        let status = answer.map_or(Status::Open(dearer), Status::Solved);
+        self.worker.table.put(child.key, Entry { payload: status.pack(), work });
+        let child = &mut self.worker.children[index];
+        (child.numbers, child.work) = (status.numbers(), work);
     }
 
     /// The current node with all its marks.

@@ -31,7 +31,7 @@ impl Numbers {
     pub const FAILS: Self = Self { success: f32::INFINITY, failure: 0.0 };
 
     /// The first numbers of a leaf: each proof's expected cost, raised as it grows less likely.
-    #[inline]
+    #[inline(always)]
     pub fn of_outlook(outlook: Outlook) -> Self {
         let cost = |log: i32| power_of_two(log as f32 * (2.0 * COST_POWER));
         let odds =

@@ -24,6 +24,8 @@ const PLACE_BITS: u32 = 12;
 const PLACE_MASK: u64 = (1 << PLACE_BITS) - 1;
 const WORK_MASK: u64 = 0xfff << PLACE_BITS;
 const WAYS: usize = 4;
+/// The table doubles after this many nodes for each slot. Most nodes are never stored.
+const NODES_PER_SLOT: u64 = 4;
 /// Below this size a smaller start saves nothing.
 const FEWEST_BUCKETS: usize = 64;
 
@@ -172,7 +174,7 @@ impl Table {
         let is_crowded = || {
             let doublings = self.doublings.load(Relaxed);
             doublings < self.most_doublings
-                && total > ((self.first_size * WAYS) << doublings) as u64
+                && total / NODES_PER_SLOT > ((self.first_size * WAYS) << doublings) as u64
         };
         if is_crowded() && !self.growing.swap(true, Relaxed) {
             if is_crowded() {

@@ -1,23 +1,26 @@
 //! The threads of a search, and what each of them works with.
 
 use super::crowd::Crowd;
+use super::endgame::Endgame;
 use super::expansion::Child;
-use super::{Limit, Monitor, Stopped, Table};
+use super::{Answer, Limit, Monitor, Stopped, Table};
 use crate::eval::{Evaluator, InstructionSet, Network};
+use crate::game::State;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// Nodes between looks at the clock and the other threads.
-const POLL_INTERVAL: u64 = 256;
+const POLL_INTERVAL: u64 = 512;
 /// One thread searches this long before it wakes the others, which most searches never need.
-const SOLO_NODES: u64 = 2048;
+const SOLO_NODES: u64 = 4096;
 
 /// What a thread keeps from one search to the next.
 struct Equipment {
     evaluator: Evaluator,
     children: Vec<Child>,
+    endgame: Endgame,
 }
 
 /// A table and the threads that search with it.
@@ -32,8 +35,8 @@ pub struct Team {
 }
 
 impl Team {
-    /// The most memory that a thread takes beside the table: its evaluator and its stacks.
-    pub const BYTES_PER_THREAD: usize = Evaluator::BYTES + (256 << 10);
+    /// The most memory that a thread takes beside the table: its equipment and its stacks.
+    pub const BYTES_PER_THREAD: usize = Evaluator::BYTES + Endgame::BYTES + (256 << 10);
 
     pub fn new(
         threads: usize,
@@ -42,8 +45,11 @@ impl Team {
         instruction_set: InstructionSet,
         monitor: Monitor,
     ) -> io::Result<Self> {
-        let equip =
-            |_| Equipment { evaluator: Evaluator::new(network, instruction_set), children: vec![] };
+        let equip = |_| Equipment {
+            evaluator: Evaluator::new(network, instruction_set),
+            children: vec![],
+            endgame: Endgame::new(network, instruction_set),
+        };
         Ok(Self {
             table: Table::new(table_bytes)?,
             equipment: (0..threads.max(1)).map(equip).collect(),
@@ -72,6 +78,9 @@ impl Team {
 
     pub fn clear_table(&mut self) {
         self.table.clear();
+        for equipment in &mut self.equipment {
+            equipment.endgame.clear();
+        }
     }
 
     /// The calling thread's evaluator.
@@ -91,7 +100,7 @@ impl Team {
         let (own, others) = equipment.split_at_mut(1);
         let finished = AtomicBool::new(false);
         let work = |equipment: &mut Equipment, limit: Limit, crowd: Option<&Crowd>| {
-            let Equipment { evaluator, children } = equipment;
+            let Equipment { evaluator, children, endgame } = equipment;
             children.clear();
             let pace = Pace {
                 limit,
@@ -101,8 +110,9 @@ impl Team {
                 nodes: 0,
                 reported: 0,
                 next_poll: 0,
+                last_node: 0,
             };
-            let mut worker = Worker { table, crowd, evaluator, children, pace };
+            let mut worker = Worker { table, crowd, evaluator, children, endgame, pace };
             let result = search(&mut worker);
             worker.report();
             result
@@ -144,6 +154,8 @@ struct Pace<'a> {
     nodes: u64,
     reported: u64,
     next_poll: u64,
+    /// The count at which this thread alone would exhaust the limit.
+    last_node: u64,
 }
 
 /// One thread's view of a running search.
@@ -154,6 +166,7 @@ pub struct Worker<'a> {
     pub(super) evaluator: &'a mut Evaluator,
     /// The children of every node on the current path, as a stack.
     pub(super) children: &'a mut Vec<Child>,
+    endgame: &'a mut Endgame,
     pace: Pace<'a>,
 }
 
@@ -180,6 +193,22 @@ impl Worker<'_> {
         Ok(())
     }
 
+    /// As [`Endgame::solve`], with its nodes counted and kept within the limit.
+    #[inline]
+    pub(super) fn try_endgame(
+        &mut self,
+        state: &State,
+        nodes: u32,
+    ) -> Result<Option<Answer>, Stopped> {
+        if self.pace.nodes >= self.pace.next_poll {
+            self.poll()?;
+        }
+        let allowed = (self.pace.last_node - self.pace.nodes).min(nodes.into());
+        let (answer, used) = self.endgame.solve(state, allowed as u32);
+        self.pace.nodes += u64::from(used);
+        Ok(answer)
+    }
+
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
         self.report();
@@ -188,7 +217,8 @@ impl Worker<'_> {
         if pace.finished.load(Relaxed) || pace.limit.is_reached(team_nodes, pace.monitor) {
             return Err(Stopped);
         }
-        pace.next_poll = pace.nodes + POLL_INTERVAL.min(pace.limit.last_node - team_nodes);
+        pace.last_node = pace.nodes.saturating_add(pace.limit.last_node - team_nodes);
+        pace.next_poll = pace.last_node.min(pace.nodes + POLL_INTERVAL);
         Ok(())
     }
 

@@ -5,9 +5,9 @@ use crate::game::{Player, Position, Value};
 use crate::search::Answer;
 use crate::search::proof::Ledger;
 
-/// A look-up costs about as much as fifty nodes, so it waits until a node has proved costly.
-const RECALL_AT: f32 = 1500.0;
-const RECORD_AT: f32 = 3000.0;
+/// A look-up costs about as much as a hundred nodes, so it waits until a node has proved costly.
+const RECALL_AT: f32 = 4000.0;
+const RECORD_AT: f32 = 8000.0;
 
 /// What an answer proves about a position in which `attacker` tries to win.
 pub fn fact_of(position: &Position, attacker: Player, answer: Answer) -> Fact {

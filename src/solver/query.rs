@@ -36,7 +36,7 @@ pub enum Ask {
 pub struct Query {
     /// Thirty seconds by default.
     pub time: Option<Duration>,
-    /// Each thread but the first may overrun it by up to 256.
+    /// Each thread but the first may overrun it by a few hundred.
     pub nodes: Option<u64>,
     /// In plies. With it, alpha-beta runs alone, whatever the engine.
     pub depth: Option<u8>,

@@ -7,6 +7,7 @@
 mod games;
 mod model;
 mod optimiser;
+mod ordering;
 mod proofs;
 
 use crate::eval::{InstructionSet, Network};
@@ -75,6 +76,7 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
     let mut rng = Rng::with_seed(options.seed);
     let mut model = Model::new(&mut rng);
     let mut optimiser = Optimiser::new();
+    let mut ordering = ordering::Ordering::new();
     let mut kept: VecDeque<Vec<Sample>> = VecDeque::new();
     // Evaluators borrow their network for good. A few rounds leak a few megabytes.
     let mut network: &'static Network = Box::leak(model.quantised());
@@ -97,7 +99,10 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
             // The rate falls to nothing in each round, so that each round ends on a usable network.
             optimiser.step(&mut model, batch, 1.0 - step as f32 / batches as f32);
         }
-        network = Box::leak(model.quantised());
+        ordering.fit(network, &order);
+        let mut fitted = model.quantised();
+        ordering.write_into(&mut fitted);
+        network = Box::leak(fitted);
         let [result_loss, cost_loss] = model.losses(&held_out);
         let weights = bytemuck::bytes_of(network);
         report(Report { round, samples: new_samples, result_loss, cost_loss, weights })?;

@@ -15,10 +15,10 @@ use fastrand::Rng;
 use std::sync::Mutex;
 
 /// The nodes that one step of a walk spends on average, by the network's own forecast.
-const WORK_PER_STEP: f32 = 40.0;
-const DEAREST_PROOF: f32 = 300_000.0;
+const WORK_PER_STEP: f32 = 110.0;
+const DEAREST_PROOF: f32 = 1_000_000.0;
 /// Subtrees of this size are sometimes kept, and those ten times as large always.
-const SMALLEST_SUBTREE: f32 = 30.0;
+const SMALLEST_SUBTREE: f32 = 80.0;
 
 /// The nodes that the network expects a proof to take, whichever way it goes.
 pub fn expected_work(outlook: Outlook) -> f32 {
@@ -90,7 +90,7 @@ fn label(
 ) {
     team.clear_table();
     let (start, subtrees) = (team.nodes(), Subtrees::default());
-    let limit = Limit::NONE.at_most(start, (20.0 * forecast) as u64 + 2000);
+    let limit = Limit::NONE.at_most(start, (20.0 * forecast) as u64 + 4000);
     let answer = proof::prove(team, position, attacker, Some(&subtrees), limit);
     let root = State::new(position, attacker);
     for (state, answer, work) in subtrees.0.into_inner().unwrap_or_default() {
