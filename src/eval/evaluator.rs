@@ -125,7 +125,7 @@ impl Part {
     fn tag(self, state: &State) -> u64 {
         match self {
             Self::Lines => {
-                let squeeze = |lanes: u32| u64::from(lanes >> 7 | lanes & 0x1ff);
+                let squeeze = |lanes: u32| u64::from(lanes >> 16 << 9 | lanes & 0x1ff);
                 let [attacker, defender] = state.big_board();
                 (4 + state.rules().index() as u64) << 36
                     | squeeze(attacker) << 18

@@ -8,6 +8,8 @@ mod kernel;
 pub(crate) mod network;
 pub(crate) mod ordering;
 mod row_cache;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use evaluator::{Evaluator, Outlook};
 pub(crate) use kernel::{InstructionSet, Kernel, Task};

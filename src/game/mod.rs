@@ -14,6 +14,8 @@ mod setup;
 mod state;
 mod symmetry;
 mod tactics;
+#[cfg(test)]
+mod tests;
 mod value;
 mod zobrist;
 

@@ -13,6 +13,8 @@ pub(crate) mod proof;
 mod proof_numbers;
 pub(crate) mod table;
 mod team;
+#[cfg(test)]
+mod tests;
 
 pub use meter::Monitor;
 pub(crate) use meter::{Limit, Stopped};

@@ -9,6 +9,8 @@ mod model;
 mod optimiser;
 mod ordering;
 mod proofs;
+#[cfg(test)]
+mod tests;
 
 use crate::eval::{InstructionSet, Network};
 use crate::game::State;
@@ -94,7 +96,8 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
         }
         let mut order: Vec<&Sample> = kept.iter().flatten().collect();
         rng.shuffle(&mut order);
-        let batches = order.len().div_ceil(BATCH).max(options.games / GAMES_PER_JOB / 4);
+        let passes = if round == options.rounds { 2 } else { 1 };
+        let batches = (passes * order.len().div_ceil(BATCH)).max(options.games / GAMES_PER_JOB / 4);
         for (step, batch) in order.chunks(BATCH).cycle().take(batches).enumerate() {
             // The rate falls to nothing in each round, so that each round ends on a usable network.
             optimiser.step(&mut model, batch, 1.0 - step as f32 / batches as f32);

@@ -1,0 +1,55 @@
+use super::kernel::Portable;
+use super::network::{CEILING, Row, head_index};
+use super::*;
+use crate::game::{State, Symmetry};
+use crate::testing::{questions, random_positions};
+
+/// The network as it is defined, with nothing cached or shared.
+fn plain_logit(network: &Network, state: &State) -> i32 {
+    let mut images = [[0i16; network::WIDTH]; 8];
+    features::of_state(state, |feature| {
+        for (image, &offset) in images.iter_mut().zip(feature.offsets()) {
+            let Row(row) = network.rows[feature.first_row + usize::from(offset)];
+            *image = Portable.add(*image, row);
+        }
+    });
+    let pooled =
+        std::array::from_fn(|lane| images.iter().map(|image| image[lane].clamp(0, CEILING)).sum());
+    Portable.head(pooled, &network.heads[head_index(state)])[0] >> network::HEAD_SHIFT
+}
+
+fn check_all_paths_agree(network: &'static Network) {
+    let mut fastest = Evaluator::new(network, InstructionSet::fastest());
+    let mut portable = Evaluator::new(network, InstructionSet::Portable);
+    for (position, attacker, state) in questions(&random_positions(8)) {
+        let outlook = fastest.assess(&state);
+        assert_eq!(outlook, portable.assess(&state));
+        assert_eq!(outlook.logit, plain_logit(network, &state));
+        for symmetry in Symmetry::ALL {
+            assert_eq!(
+                outlook,
+                fastest.assess(&State::new(&symmetry.of_position(position), attacker))
+            );
+        }
+        fastest.turn_to(&state);
+        for mv in position.legal_moves() {
+            let child = state.after(mv);
+            assert_eq!(
+                fastest.assess_child(&state, mv.board().index(), &child),
+                portable.assess(&child)
+            );
+        }
+    }
+}
+
+#[test]
+fn kernels_shortcuts_and_mirror_images_agree() {
+    check_all_paths_agree(Network::built_in());
+}
+
+#[test]
+fn they_agree_where_sums_overflow_too() {
+    let mut network: Box<Network> = bytemuck::zeroed_box();
+    fastrand::Rng::with_seed(1).fill(bytemuck::bytes_of_mut(&mut *network));
+    check_all_paths_agree(Box::leak(network));
+}

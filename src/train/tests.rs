@@ -1,0 +1,38 @@
+use super::*;
+
+#[test]
+fn training_is_the_same_on_any_number_of_threads_and_differs_by_seed() {
+    let weights = |threads, seed| {
+        let mut last = vec![];
+        let keep = |report: Report| {
+            last = report.weights.to_vec();
+            Ok(())
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| train(Options { seed, rounds: 1, games: 200 }, keep)).unwrap();
+        last
+    };
+    let first = weights(1, 1);
+    assert!(first == weights(3, 1));
+    assert!(first != weights(2, 2));
+}
+
+#[test]
+fn fitting_lowers_the_losses_and_quantising_keeps_them() {
+    let mut rng = Rng::with_seed(1);
+    let samples = generate(Network::built_in(), 1, 35, &mut rng).unwrap();
+    let (mut model, mut optimiser) = (Model::new(&mut rng), Optimiser::new());
+    let before = model.losses(&samples);
+    let order: Vec<&Sample> = samples.iter().collect();
+    order.chunks(512).cycle().take(80).for_each(|batch| optimiser.step(&mut model, batch, 1.0));
+    let after = model.losses(&samples);
+    assert!(after[0] < 0.7 * before[0] && after[1] < 0.7 * before[1], "{before:?} {after:?}");
+    let mut evaluator =
+        crate::eval::Evaluator::new(Box::leak(model.quantised()), InstructionSet::fastest());
+    let mut loss = |sample: &Sample| {
+        let Label::Proved { succeeds, .. } = sample.label else { return None };
+        Some(-(evaluator.assess(&sample.state).chance() - f32::from(!succeeds)).abs().ln())
+    };
+    let losses: Vec<f32> = samples.iter().filter_map(&mut loss).collect();
+    assert!((losses.iter().sum::<f32>() / losses.len() as f32 - after[0]).abs() < 0.01);
+}

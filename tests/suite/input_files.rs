@@ -1,0 +1,136 @@
+//! Batches, as people and spreadsheets save them.
+
+use crate::helpers::{DRAWN, LOST, Sandbox, rows};
+
+const SHOW: &str = "show --input - --format csv";
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+#[test]
+fn untidy_tables_read_as_the_clean_one_does() {
+    let clean = format!("id,position,rules\né1,{LOST},standard\nb,{DRAWN},tied-both\n");
+    let with_mark = format!("\u{feff}{clean}");
+    let texts = [
+        with_mark.clone(),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace(',', "\t"),
+        clean.replace(',', ";"),
+        clean.replace(',', " , "),
+        clean.trim().into(),
+        clean.replace("id,position,rules", "ID,Position,RULES"),
+        format!("sep=,\nClub night, \"positions\n\n,,\n{clean}"),
+        format!(
+            "# a \"comment\n{}",
+            clean.replace("\nb,", "\n\n,,\n  # more\n\"# and, this\",,\nid,position,rules\nb,")
+        ),
+        format!(
+            "note;rules;position;id\n\"two\nlines; \"\"quoted\"\"\";;\"{LOST}\";é1\n;Tied-Both;\"{DRAWN}\";b;;\n"
+        ),
+    ];
+    let encoded = [
+        utf16(&with_mark, u16::to_le_bytes),
+        utf16(&with_mark, u16::to_be_bytes),
+        utf16(&clean, u16::to_le_bytes),
+        clean.chars().map(|c| c as u8).collect(),
+    ];
+    let sandbox = Sandbox::new();
+    for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
+        assert_eq!(
+            sandbox.pipe(SHOW, bytes.clone()).text(),
+            clean,
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
+    }
+    assert!(
+        sandbox
+            .pipe(&format!("{SHOW} --rules most-boards"), clean)
+            .rows()
+            .iter()
+            .all(|row| row["rules"] == "most-boards")
+    );
+}
+
+#[test]
+fn lists_hold_any_notation() {
+    let sandbox = Sandbox::new();
+    let grid = sandbox.run("show --to grid", &[LOST]).text();
+    let input = format!("# games\n\"{LOST}\",,\n\n{grid}{grid}{}\n", LOST.to_lowercase());
+    let found = sandbox.pipe(&format!("{SHOW} --board c"), input).rows();
+    assert_eq!(found.iter().map(|row| &row["position"]).collect::<Vec<_>>(), [LOST; 4]);
+    for input in ["ee, ea, ac\n", "position\nee, ea, ac\n"] {
+        assert_eq!(
+            sandbox.pipe(SHOW, input).text(),
+            sandbox.run("show --format csv e5 d6 c9", &[]).text()
+        );
+    }
+}
+
+#[test]
+fn a_bad_row_is_reported_by_line_and_the_others_are_written() {
+    let long = "e".repeat(100_000);
+    let input = format!(
+        "id,position,rules\n1,{LOST},\n\n2,ee ee,\n3,{DRAWN},chess\n4,{long},\n5,ee,ea,ac\n6,\"{LOST},\n7,{DRAWN},\n"
+    );
+    let run = Sandbox::new().pipe("solve --input - --format csv", input);
+    for message in [
+        "line 4: move 2",
+        "line 5: `chess`",
+        "line 6: the line is longer",
+        "line 7: the row has 4 fields",
+        "line 8: a quote",
+    ] {
+        run.says(2, message);
+    }
+    let written: Vec<String> =
+        rows(&run.stdout).iter().map(|row| format!("{} {}", row["id"], row["result"])).collect();
+    assert_eq!(written, ["1 loss", "7 draw"]);
+}
+
+#[test]
+fn a_file_of_another_kind_is_refused_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.pipe(SHOW, format!("name,board\na,{LOST}\n")).says(2, "no `position` column");
+    sandbox.pipe(SHOW, "position,position\nee,ea\n").says(2, "two `position` columns");
+    sandbox.pipe(SHOW, b"PK\x03\x04\x14\0\0\0").says(2, "not a text file");
+}
+
+#[test]
+fn ids_stay_text_and_our_output_can_be_fed_back() {
+    let sandbox = Sandbox::new();
+    let ids = ["=1+1", "+x", "-2", "@SUM(A1)", "#7", "a \"b\", c"];
+    let lines = ids.map(|id| format!("{LOST},\"{}\"\n", id.replace('"', "\"\"")));
+    let first = sandbox
+        .pipe("solve --input - --format csv", format!("position,id\n{}", lines.concat()))
+        .text();
+    let second = sandbox.pipe("solve --input - --format csv", first.clone()).text();
+    for output in [first, second] {
+        let written: Vec<String> = rows(&output).iter().map(|row| row["id"].clone()).collect();
+        assert_eq!(written, ["'=1+1", "'+x", "'-2", "'@SUM(A1)", "#7", "a \"b\", c"]);
+    }
+}
+
+#[test]
+fn files_are_not_destroyed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.csv", "precious");
+    sandbox.write("bad.txt", "nonsense\n");
+    sandbox.write("in.txt", LOST);
+    for source in ["--input missing", "--input bad.txt", "zz", "--input in.txt --memory 1000TiB"] {
+        sandbox.run(&format!("solve {source} --output out.csv"), &[]).says(2, "error");
+        sandbox.run(&format!("solve {source} --output new.csv"), &[]).says(2, "error");
+        assert_eq!(sandbox.read_text("out.csv"), "precious");
+        assert!(!sandbox.path().join("new.csv").exists());
+    }
+    std::fs::hard_link(sandbox.path().join("in.txt"), sandbox.path().join("link.txt")).unwrap();
+    for output in ["in.txt", "./in.txt", "link.txt"] {
+        sandbox.run("solve --input in.txt --output", &[output]).says(2, "names the input file");
+    }
+    sandbox.run("solve --output cache.bin", &[LOST]).says(2, "names the cache");
+    sandbox.run("solve --certificate cache.bin", &[LOST]).says(2, "names the cache");
+    sandbox.run("solve --input in.txt --output out.csv", &[]).text();
+    assert_eq!(rows(&sandbox.read_text("out.csv"))[0]["position"], LOST);
+}
