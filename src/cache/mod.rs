@@ -7,11 +7,13 @@ mod snapshot;
 mod store;
 #[cfg(test)]
 mod tests;
+mod unfinished;
 mod writer;
 
 pub(crate) use fact::Fact;
+pub(crate) use unfinished::{MOST_NOTES, Unfinished};
 
-use crate::game::{Move, Position, Value};
+use crate::game::{Move, Player, Position, Value};
 use crate::search::Monitor;
 use merge::{Clash, merged};
 use snapshot::Snapshot;
@@ -208,6 +210,11 @@ impl Cache {
     /// All that is known of a position, which may be nothing.
     pub(crate) fn get(&self, position: &Position) -> Fact {
         self.store.get(position)
+    }
+
+    /// The file for an unfinished search of whether `attacker` wins.
+    pub(crate) fn unfinished(&self, position: &Position, attacker: Player) -> Unfinished {
+        Unfinished::new(&self.store.path, position, attacker)
     }
 
     pub(crate) fn add(&self, position: &Position, fact: Fact) {

@@ -10,14 +10,19 @@ use super::fact::Record;
 use super::merge::merged;
 use super::snapshot::Snapshot;
 use crate::search::Monitor;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 /// A look-up reads one block of each run.
 const MOST_RUNS: usize = 8;
 /// Dead blocks are left alone until there are this many more than live ones.
 const DEAD_BLOCKS_ALLOWED: u64 = 256;
+const RETRY_INTERVAL: Duration = Duration::from_millis(5);
+/// An interrupted process must end within a second, even if that loses its newest results.
+const TRIES_WHEN_INTERRUPTED: u32 = 50;
 
 /// The sole right to change a cache file.
 pub struct Writer<'a> {
@@ -30,7 +35,7 @@ pub struct Writer<'a> {
     _lock: File,
 }
 
-fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
@@ -38,6 +43,18 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
 
 fn open_to_write(path: &Path) -> io::Result<File> {
     File::options().write(true).create(true).truncate(false).open(path)
+}
+
+fn wait_for(lock: &File, monitor: &Monitor) -> io::Result<()> {
+    let mut tries_left = TRIES_WHEN_INTERRUPTED;
+    while tries_left > 0 {
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => thread::sleep(RETRY_INTERVAL),
+            result => return Ok(result?),
+        }
+        tries_left -= u32::from(monitor.is_interrupted());
+    }
+    Err(io::Error::new(io::ErrorKind::TimedOut, "another process is writing it"))
 }
 
 impl<'a> Writer<'a> {
@@ -48,7 +65,7 @@ impl<'a> Writer<'a> {
         let lock = || {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             let lock = open_to_write(&beside(&path, ".lock"))?;
-            lock.lock().map(|()| lock)
+            wait_for(&lock, monitor).map(|()| lock)
         };
         let lock = lock().map_err(|source| CacheError::Io { path: path.clone(), source })?;
         Ok(Self { snapshot: Snapshot::open(&path)?, path, monitor, _lock: lock })

@@ -1,7 +1,7 @@
 //! `uttt cache`.
 
 use super::batch;
-use super::options::{CacheFile, ResourceOptions, settings_error};
+use super::options::{CacheFile, ResourceOptions, Time, parse_time, settings_error};
 use super::output::{Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::{self, bad_input, open_named};
@@ -57,8 +57,8 @@ struct Check {
     #[arg(long)]
     seed: Option<u64>,
     /// Time for each position; one that needs more is skipped
-    #[arg(long, default_value = "5s", value_parser = humantime::parse_duration)]
-    time: Duration,
+    #[arg(long, default_value = "5s", value_parser = parse_time)]
+    time: Time,
     #[command(flatten)]
     resources: ResourceOptions,
 }
@@ -68,6 +68,12 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         .file
         .path()
         .ok_or_else(|| bad_input("there is no data directory; name a file with --cache"))?;
+    // A mistyped name must not pass for an empty cache.
+    if let (Some(named), Action::Check(_) | Action::Export(_)) =
+        (arguments.file.named(), &arguments.action)
+    {
+        open_named(named)?;
+    }
     let cache = Cache::open(&path, monitor)?;
     let job = Job { cache: &cache, path: &path, monitor };
     let result = match &arguments.action {
@@ -195,13 +201,13 @@ impl Job<'_> {
             }
             Ok(())
         })?;
-        let progress = Progress::start(self.monitor, Some(options.time));
+        let progress = Progress::start(self.monitor, options.time.0);
         let (mut confirmed, mut skipped, mut wrong) = (0, 0, health.impossible_entries);
         for (index, entry) in
             sample.iter().enumerate().take_while(|_| !self.monitor.is_interrupted())
         {
             progress.begin(|| format!("{} of {}", index + 1, sample.len()));
-            match confirm(&mut solver, entry, options.time) {
+            match confirm(&mut solver, entry, options.time.0) {
                 Some(true) => confirmed += 1,
                 None => skipped += 1,
                 Some(false) => {
@@ -234,10 +240,10 @@ impl Job<'_> {
 }
 
 /// Whether the entry's value, distance and move are right, or `None` if time ran out.
-fn confirm(solver: &mut Solver, entry: &CacheEntry, time: Duration) -> Option<bool> {
+fn confirm(solver: &mut Solver, entry: &CacheEntry, time: Option<Duration>) -> Option<bool> {
     let mut holds = |position: &Position, value: Value, plies: Option<u8>| {
         let mut query = Query::default();
-        query.time = Some(time);
+        query.time = time;
         query.distance = plies.is_some();
         query.ask = match value {
             Value::Win | Value::AtMostDraw => Ask::Win,

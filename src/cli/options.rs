@@ -5,7 +5,7 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use uttt::{
     Ask, Cache, CacheError, Engine, Monitor, NumberedMoves, Player, Query, Reader, Rules, Settings,
@@ -101,18 +101,15 @@ impl ResourceOptions {
 pub fn settings_error(error: SettingsError) -> anyhow::Error {
     match error {
         SettingsError::Threads(_) => bad_input(format!("--threads: {error}")),
-        SettingsError::TooLittleMemory(_) => {
-            bad_input(format!("--memory: {error}; give a unit, as in 512MiB"))
-        }
         _ => bad_input(format!("--memory: {error}")),
     }
 }
 
 /// `None` is no limit.
 #[derive(Clone, Copy)]
-struct Time(Option<Duration>);
+pub struct Time(pub Option<Duration>);
 
-fn parse_time(text: &str) -> Result<Time, String> {
+pub fn parse_time(text: &str) -> Result<Time, String> {
     if text.eq_ignore_ascii_case("none") {
         return Ok(Time(None));
     }
@@ -174,6 +171,11 @@ pub struct CacheFile {
 }
 
 impl CacheFile {
+    /// The file, if it was given as an option.
+    pub fn named(&self) -> Option<&Path> {
+        self.cache.as_deref()
+    }
+
     /// `None` on a system that has no data directory.
     pub fn path(&self) -> Option<PathBuf> {
         let from_environment =

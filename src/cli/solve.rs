@@ -168,9 +168,9 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     /// Fails at once on a bad path, before any search.
     fn new(path: &'a Path) -> Result<Self> {
-        if path.is_dir() {
+        if path.is_dir() || path == Path::new("-") {
             return Err(status::bad_input(format!(
-                "--certificate: {} is a folder",
+                "--certificate needs a file, not {}",
                 path.display()
             )));
         }

@@ -28,8 +28,11 @@ pub fn read(text: &str, rules: Rules) -> Parsed<Setup> {
             );
         };
         let position = setup.validate(rules)?;
-        if position.mark(mv).is_none() {
-            return refuse!("the last move is `{last_move}`, but that square is empty");
+        if position.mark(mv) != Some(setup.side.opponent()) {
+            return refuse!(
+                "the last move is `{last_move}`, but {} has no mark there",
+                setup.side.opponent()
+            );
         }
         setup.forced = Some(mv.cell()).filter(|&board| !position.is_closed(board));
     }

@@ -8,7 +8,7 @@ use super::table::Entry;
 use super::{Answer, Limit, Stopped, Team, Worker, proof};
 use crate::game::{ATTACKER, DEFENDER, Key, Move, State};
 
-const SALT: Key = Key::salt(1);
+pub(super) const SALT: Key = Key::salt(1);
 /// A horizon that no game reaches.
 pub const NO_HORIZON: u8 = u8::MAX;
 /// Threads announce themselves only in subtrees at least this deep.
@@ -37,25 +37,25 @@ pub fn search(
 }
 
 /// What the table knows of a state.
-#[derive(Clone, Copy)]
-struct Bounds {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
     /// The attacker wins within this many plies; [`NO_HORIZON`] if that is not known.
-    wins_in: u8,
+    pub wins_in: u8,
     /// The defender holds out for this many; [`NO_HORIZON`] if it does for ever.
-    holds_for: u8,
+    pub holds_for: u8,
     /// The move behind whichever bound is the mover's.
-    best: Option<Move>,
+    pub best: Option<Move>,
 }
 
 impl Bounds {
     const UNKNOWN: Self = Self { wins_in: NO_HORIZON, holds_for: 0, best: None };
 
-    fn unpack(entry: Entry) -> Self {
+    pub(super) fn unpack(entry: Entry) -> Self {
         let [wins_in, holds_for, best, ..] = entry.payload.to_le_bytes();
         Self { wins_in, holds_for, best: Move::unpack(best) }
     }
 
-    fn pack(self) -> u64 {
+    pub(super) fn pack(self) -> u64 {
         u32::from_le_bytes([self.wins_in, self.holds_for, Move::pack(self.best), 0]).into()
     }
 
@@ -130,16 +130,22 @@ impl Worker<'_> {
             self.try_moves(state, horizon, bounds.best)
         };
         self.children.truncate(first);
-        let (reach, best) = result?;
-        match for_good(reach) {
-            Reach::Wins => bounds.wins_in = horizon,
-            Reach::NotYet => bounds.holds_for = horizon,
-            Reach::Never => bounds.holds_for = NO_HORIZON,
+        let result = result.map(|(reach, best)| (for_good(reach), best));
+        if let Ok((reach, best)) = result {
+            match reach {
+                Reach::Wins => bounds.wins_in = horizon,
+                Reach::NotYet => bounds.holds_for = horizon,
+                Reach::Never => bounds.holds_for = NO_HORIZON,
+            }
+            bounds.best = best.or(bounds.best);
+        } else {
+            // The entry only marks the way to the finished subtrees, for a checkpoint. It must
+            // not undo what another thread has found.
+            bounds = self.table.get(key).map_or(bounds, Bounds::unpack);
         }
-        bounds.best = best.or(bounds.best);
         let work = entry.map_or(0.0, |entry| entry.work) + self.work_since(start);
         self.table.put(key, Entry { payload: bounds.pack(), work });
-        Ok((for_good(reach), best))
+        result
     }
 
     fn try_moves(

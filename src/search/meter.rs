@@ -43,6 +43,8 @@ pub struct Stopped;
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     pub deadline: Option<Instant>,
+    /// An earlier end, after which the search will be started again.
+    pub pause: Option<Instant>,
     /// A reading of [`Team::nodes`](super::Team::nodes).
     pub last_node: u64,
     /// False for the short searches that tell what is known after an interruption.
@@ -50,7 +52,8 @@ pub struct Limit {
 }
 
 impl Limit {
-    pub const NONE: Self = Self { deadline: None, last_node: u64::MAX, interruptible: true };
+    pub const NONE: Self =
+        Self { deadline: None, pause: None, last_node: u64::MAX, interruptible: true };
 
     /// This limit, but no later than `more` nodes after the reading `nodes`.
     pub fn at_most(self, nodes: u64, more: u64) -> Self {
@@ -70,8 +73,14 @@ impl Limit {
     }
 
     pub fn is_reached(self, nodes: u64, monitor: &Monitor) -> bool {
-        nodes >= self.last_node
-            || self.interruptible && monitor.is_interrupted()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        nodes >= self.last_node || self.is_out_of_time(monitor) || has_passed(self.pause)
     }
+
+    pub fn is_out_of_time(self, monitor: &Monitor) -> bool {
+        self.interruptible && monitor.is_interrupted() || has_passed(self.deadline)
+    }
+}
+
+fn has_passed(time: Option<Instant>) -> bool {
+    time.is_some_and(|time| Instant::now() >= time)
 }

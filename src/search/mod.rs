@@ -4,6 +4,7 @@
 //! finds the likely score, and proves nothing.
 
 pub(crate) mod alpha_beta;
+pub(crate) mod checkpoint;
 mod crowd;
 pub(crate) mod endgame;
 pub(crate) mod estimate;
@@ -16,8 +17,10 @@ mod team;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use alpha_beta::Bounds;
 pub use meter::Monitor;
 pub(crate) use meter::{Limit, Stopped};
+pub(crate) use proof_numbers::{LARGEST as LARGEST_NUMBER, Numbers, Status};
 pub(crate) use table::Table;
 pub(crate) use team::{Team, Worker};
 

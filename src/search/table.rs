@@ -168,8 +168,9 @@ impl Table {
         }
     }
 
-    /// Searches report their nodes here, which lets the table grow with them.
-    pub fn count_nodes(&self, nodes: u64) {
+    /// Searches report their nodes here, which lets the table grow with them. Doubling a large table
+    /// takes a second or more, so it is put off as soon as it is `time_to_stop`.
+    pub fn count_nodes(&self, nodes: u64, time_to_stop: impl Fn() -> bool) {
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
         let is_crowded = || {
             let doublings = self.doublings.load(Relaxed);
@@ -178,22 +179,31 @@ impl Table {
         };
         if is_crowded() && !self.growing.swap(true, Relaxed) {
             if is_crowded() {
-                self.double();
+                self.double(time_to_stop);
             }
             self.growing.store(false, Relaxed);
         }
     }
 
     /// Other threads carry on meanwhile. At worst an entry of theirs is lost, as any entry may be.
-    fn double(&self) {
+    /// `time_to_stop` must stay true once it is.
+    fn double(&self, time_to_stop: impl Fn() -> bool) {
         let doublings = self.doublings.load(Relaxed);
         let (lower, upper) = self.buckets().split_at(self.first_size << doublings);
-        let pairs = || lower.iter().flatten().zip(upper.iter().flatten());
+        let pairs = || {
+            let stretches =
+                lower.chunks(1 << 14).zip(upper.chunks(1 << 14)).take_while(|_| !time_to_stop());
+            stretches
+                .flat_map(|(lower, upper)| lower.as_flattened().iter().zip(upper.as_flattened()))
+        };
         let moves_up = |data: u64| data >> doublings & 1 == 1;
         for (low, high) in pairs() {
             let (data, check) = low.read();
             let (data, check) = if moves_up(data) { (data, check) } else { (0, 0) };
             high.write(data, check);
+        }
+        if time_to_stop() {
+            return;
         }
         self.doublings.store(doublings + 1, Relaxed);
         for (low, high) in pairs() {

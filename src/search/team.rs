@@ -227,6 +227,6 @@ impl Worker<'_> {
         let new_nodes = pace.nodes - std::mem::replace(&mut pace.reported, pace.nodes);
         pace.team_nodes.fetch_add(new_nodes, Relaxed);
         pace.monitor.add_nodes(new_nodes);
-        self.table.count_nodes(new_nodes);
+        self.table.count_nodes(new_nodes, || pace.limit.is_out_of_time(pace.monitor));
     }
 }

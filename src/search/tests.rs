@@ -17,7 +17,7 @@ fn entries_survive_growth_and_not_clearing() {
     let entry = |key: &Key| Entry { payload: key.check >> 24, work: 64.0 };
     for key in &keys {
         table.put(*key, entry(key));
-        table.count_nodes(1 << 30);
+        table.count_nodes(1 << 30, || false);
     }
     assert!(keys.iter().all(|key| table.get(*key) == Some(entry(key))));
     for bit in 0..64 {
@@ -26,7 +26,7 @@ fn entries_survive_growth_and_not_clearing() {
     table.clear();
     for _ in 0..20 {
         assert!(keys.iter().all(|key| table.get(*key).is_none()));
-        table.count_nodes(1 << 30);
+        table.count_nodes(1 << 30, || false);
     }
 }
 
@@ -43,7 +43,7 @@ fn racing_threads_never_read_a_torn_entry() {
                 hits += 1;
             }
             table.put(key, Entry { payload: key.check >> 24, work: rng.f32() * 9.0 });
-            table.count_nodes(1);
+            table.count_nodes(1, || false);
         }
         assert!(hits > 0);
     };

@@ -49,7 +49,8 @@ impl Session<'_> {
         limit: Limit,
     ) -> Result<Fact, Stopped> {
         let state = State::new(position, winner(position, value));
-        for horizon in state.winning_distances() {
+        let deepest = self.query.depth.unwrap_or(u8::MAX);
+        for horizon in state.winning_distances().take_while(|&horizon| horizon <= deepest) {
             if alpha_beta::search(self.team, &state, horizon, limit)?.0 == Reach::Wins {
                 let fact = Fact { value, plies: Some(horizon), ..Fact::default() };
                 return Ok(Fact { best: Some(self.best_move(position, fact)?), ..fact });

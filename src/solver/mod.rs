@@ -4,6 +4,7 @@ mod inquiry;
 mod ledger;
 mod line;
 mod query;
+mod resume;
 mod session;
 mod settings;
 

@@ -2,6 +2,7 @@
 
 use super::inquiry::Inquiry;
 use super::ledger::fact_of;
+use super::resume::Resumer;
 use super::{Engine, Query, Solution};
 use crate::cache::{Cache, Fact};
 use crate::game::{ATTACKER, Player, Position, State, Value};
@@ -66,11 +67,20 @@ impl<'a> Session<'a> {
             Engine::Auto => 0.93,
         };
         let limit = self.limit.share(self.team.nodes(), share);
-        self.take_turns(&mut inquiries, limit.share(self.team.nodes(), FIRST_QUESTION_SHARE));
+        let mut resumer =
+            self.cache.map(|cache| Resumer::restore(cache, self.team.table(), &inquiries));
+        self.take_turns(
+            &mut inquiries,
+            limit.share(self.team.nodes(), FIRST_QUESTION_SHARE),
+            &mut resumer,
+        );
         for inquiry in &mut inquiries {
             inquiry.questions.reverse();
         }
-        self.take_turns(&mut inquiries, limit);
+        self.take_turns(&mut inquiries, limit, &mut resumer);
+        if let Some(resumer) = &mut resumer {
+            resumer.save(self.team.table(), &inquiries);
+        }
         for inquiry in &mut inquiries {
             inquiry.keep_to(self.query.ask);
         }
@@ -100,19 +110,32 @@ impl<'a> Session<'a> {
     }
 
     /// Shares the budget evenly, so that one hard position does not starve the others.
-    fn take_turns(&mut self, inquiries: &mut [Inquiry], limit: Limit) {
+    fn take_turns(
+        &mut self,
+        inquiries: &mut [Inquiry],
+        limit: Limit,
+        resumer: &mut Option<Resumer>,
+    ) {
         let mut allowance = FIRST_ALLOWANCE;
         loop {
-            let mut open: Vec<_> =
-                inquiries.iter_mut().filter(|inquiry| !inquiry.questions.is_empty()).collect();
+            let open: Vec<usize> = (0..inquiries.len())
+                .filter(|&index| !inquiries[index].questions.is_empty())
+                .collect();
             let nodes = if open.len() == 1 { u64::MAX } else { allowance };
-            let count = open.len();
-            for (index, inquiry) in open.iter_mut().enumerate() {
-                let fair = limit.share(self.team.nodes(), 1.0 / (count - index) as f64);
-                let turn = fair.at_most(self.team.nodes(), nodes);
-                self.counted(inquiry, |session, inquiry| session.answer_questions(inquiry, turn));
+            for (place, &index) in open.iter().enumerate() {
+                let fair = limit.share(self.team.nodes(), 1.0 / (open.len() - place) as f64);
+                let pause = resumer.as_ref().map(|resumer| resumer.due);
+                let turn = Limit { pause, ..fair.at_most(self.team.nodes(), nodes) };
+                self.counted(&mut inquiries[index], |session, inquiry| {
+                    session.answer_questions(inquiry, turn);
+                });
+                if let Some(resumer) =
+                    resumer.as_mut().filter(|resumer| resumer.due <= Instant::now())
+                {
+                    resumer.save(self.team.table(), inquiries);
+                }
             }
-            if count == 0 || self.team.has_reached(limit) {
+            if open.is_empty() || self.team.has_reached(limit) {
                 return;
             }
             allowance = allowance.saturating_mul(2);

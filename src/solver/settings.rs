@@ -25,7 +25,7 @@ pub enum SettingsError {
         installed: u64,
     },
     /// The threads need at least this many bytes.
-    #[error("the memory is too small: at least {} MiB is needed", .0.div_ceil(MIB))]
+    #[error("the memory is too small: this number of threads needs at least {} MiB", .0.div_ceil(MIB))]
     TooLittleMemory(u64),
     /// The system refused the memory or the threads.
     #[error("the system refused the memory or the threads: {0}")]

@@ -134,7 +134,7 @@ impl Perft {
             .try_fold(0, |sum, mv| add(sum, self.subtree(&state.after(mv), depth - 1, false)?))?;
         if let Some(table) = table.filter(|_| count >> PAYLOAD_BITS == 0) {
             table.put(key, Entry { payload: count as u64, work: count as f32 });
-            table.count_nodes(2);
+            table.count_nodes(8, || self.monitor.is_interrupted());
         }
         if depth == REPORTING_DEPTH || is_top && depth < REPORTING_DEPTH {
             self.monitor.add_nodes(count as u64);

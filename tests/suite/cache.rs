@@ -56,18 +56,54 @@ fn a_second_analysis_searches_nothing() {
 }
 
 #[test]
-fn a_stopped_search_resumes() {
+fn a_stopped_search_resumes_with_either_engine() {
+    for engine in ["proof", "alpha-beta"] {
+        let sandbox = Sandbox::new();
+        let solve = |options: String| {
+            sandbox.run(&format!("{SOLVE} --ask loss --engine {engine} {options}"), &[HARD]).row()
+        };
+        let cold = nodes(&solve("--no-cache --time none".into()));
+        assert!(!sandbox.path().join("cache.bin").exists());
+        let slices: Vec<String> =
+            (0..12).map(|_| solve(format!("--nodes {}", cold / 3))["result"].clone()).collect();
+        assert_eq!([&slices[0], &slices[11]], ["unknown", "at-least-draw"], "{engine}");
+        assert!(!sandbox.path().join("cache.bin.resume").exists());
+        assert!(sandbox.run("cache check --sample 30", &[]).text().contains(" 0 wrong"));
+    }
+}
+
+#[test]
+fn a_resumed_search_gives_the_true_result_and_a_damaged_one_is_ignored() {
     let sandbox = Sandbox::new();
-    let cold = nodes(&sandbox.run(&format!("{SOLVE} --no-cache --time none"), &[HARD]).row());
-    assert!(!sandbox.path().join("cache.bin").exists());
-    assert_ne!(
-        sandbox.run(&format!("{SOLVE} --nodes {}", cold * 8 / 10), &[HARD]).row()["result"],
-        "draw"
-    );
-    let resumed = sandbox.run(&format!("{SOLVE} --time none"), &[HARD]).row();
-    assert_eq!(resumed["result"], "draw");
-    assert!(nodes(&resumed) < cold * 9 / 10, "{} of {cold}", nodes(&resumed));
-    assert!(sandbox.run("cache check --sample 30", &[]).text().contains(" 0 wrong"));
+    let suite = table("data/solve-suite.csv");
+    let mut resumed = 0;
+    for (index, known) in
+        suite.iter().take(80).enumerate().filter(|(_, row)| row["prototype_nodes"].len() == 6)
+    {
+        sandbox.run(&format!("{SOLVE} --nodes 9000"), &[&known["position"]]).row();
+        for file in std::fs::read_dir(sandbox.path().join("cache.bin.resume")).into_iter().flatten()
+        {
+            let path = file.unwrap().path();
+            let mut bytes = std::fs::read(&path).unwrap();
+            // The root's note becomes "solved: the mover fails".
+            if index % 2 == 0 {
+                bytes[36..38].copy_from_slice(&[0, 255]);
+            }
+            std::fs::write(path, bytes).unwrap();
+            resumed += 1;
+        }
+        assert_eq!(sandbox.run(SOLVE, &[&known["position"]]).row()["result"], known["result"]);
+    }
+    assert!(resumed >= 4);
+}
+
+#[test]
+fn a_depth_bounds_the_distance_of_a_cached_win() {
+    let sandbox = Sandbox::new();
+    sandbox.run(SOLVE, &[LOST]).row();
+    let row = sandbox.run(&format!("{SOLVE} --depth 2 --distance"), &[LOST]).row();
+    assert_eq!([&row["result"], &row["plies"]], ["loss", ""]);
+    sandbox.run("cache check --cache typo.bin", &[]).says(2, "no such file");
 }
 
 #[test]

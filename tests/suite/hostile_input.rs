@@ -1,9 +1,7 @@
-//! Seeded property tests of the readers. `tests/fuzz/` runs the same checks for longer.
-
-#[path = "../fuzz/checks.rs"]
-mod checks;
+//! Seeded property tests of the readers. `.fuzz/` runs the same checks for longer.
 
 use crate::helpers::{project_file, table};
+use crate::reader_checks as checks;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

@@ -134,3 +134,25 @@ fn files_are_not_destroyed() {
     sandbox.run("solve --input in.txt --output out.csv", &[]).text();
     assert_eq!(rows(&sandbox.read_text("out.csv"))[0]["position"], LOST);
 }
+
+#[test]
+fn no_row_vanishes_or_changes_in_silence() {
+    let sandbox = Sandbox::new();
+    sandbox.pipe(SHOW, "id,position\n#1,ee\n2,ea\n").says(0, "line 2 and others like it");
+    assert_eq!(sandbox.pipe(SHOW, "#,position\n1,ee\n").rows().len(), 1);
+    let stray = sandbox.pipe(SHOW, "id,position,note\n1,ee,\"good\n2,ea,x\n3,ec,\"bad\"\n");
+    stray.says(2, "line 2: a quote");
+    assert_eq!(rows(&stray.stdout).len(), 2);
+    let forced = "X;XOXOOXOXO;OOX.XXXX./XOXOOXXOX/OXXXOXOOX/OXX.OO.OO/OOOXXXXXO/OXOOOOXXX/.OOXOXOOO/XXOXXOXOX/OOOXXOXOX;a";
+    let short_row =
+        sandbox.pipe(&format!("{SHOW} --rules open"), format!("id;position;note\n1;{forced}\n"));
+    assert_eq!(short_row.row()["position"], forced);
+    let drawing = sandbox.run("show", &[LOST]).text();
+    assert!(
+        sandbox
+            .pipe(&format!("{SHOW} --board c"), drawing)
+            .rows()
+            .iter()
+            .all(|row| row["position"] == LOST)
+    );
+}

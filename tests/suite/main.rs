@@ -7,5 +7,6 @@ mod commands;
 mod helpers;
 mod hostile_input;
 mod input_files;
+mod reader_checks;
 mod reference;
 mod searches;

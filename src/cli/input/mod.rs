@@ -95,7 +95,7 @@ impl Input {
         let read = move || {
             let send_all = || -> Result<()> {
                 let is_position = |text: &str| options.reader().position(text).is_ok();
-                let mut records = Records::open(source, is_position)?;
+                let mut records = Records::open(source, &is_position)?;
                 let mut message = Message::Layout { has_ids: records.has_ids() };
                 while sender.send(Ok(message)).is_ok() {
                     let Some((line, record)) = records.next_record()? else { break };

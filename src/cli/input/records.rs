@@ -1,11 +1,12 @@
 //! Finds the positions in a file: a plain list, or a table with a `position` column.
 
 use super::lines::{LONGEST_LINE, Line, Lines};
-use crate::cli::status::bad_input;
+use crate::cli::status::{bad_input, tell};
 use anyhow::Result;
 use csv_core::ReadRecordResult;
 use std::collections::VecDeque;
 use std::io::{self, Read};
+use uttt::Square;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// Stands for the separator of a table with one column, whose positions may hold the others.
@@ -36,11 +37,13 @@ struct Table {
     ends: Vec<usize>,
 }
 
-pub struct Records {
+pub struct Records<'a> {
     lines: Lines,
     /// Lines that were read in search of a header, or that must be read again.
     unread: VecDeque<Line>,
     table: Option<Table>,
+    is_position: &'a dyn Fn(&str) -> bool,
+    has_warned: bool,
 }
 
 fn too_long() -> String {
@@ -64,10 +67,19 @@ fn grid_rows(text: &str) -> Option<usize> {
     }
 }
 
-impl Records {
+impl<'a> Records<'a> {
     /// Reads up to the header, or up to a first line that `is_position`.
-    pub fn open(source: impl Read + 'static, is_position: impl Fn(&str) -> bool) -> Result<Self> {
-        let mut records = Self { lines: Lines::new(source)?, unread: VecDeque::new(), table: None };
+    pub fn open(
+        source: impl Read + 'static,
+        is_position: &'a dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let mut records = Self {
+            lines: Lines::new(source)?,
+            unread: VecDeque::new(),
+            table: None,
+            is_position,
+            has_warned: false,
+        };
         let mut seen = VecDeque::new();
         let mut is_list = false;
         while !is_list && seen.len() < LONGEST_TITLE {
@@ -100,10 +112,34 @@ impl Records {
         self.unread.pop_front().map_or_else(|| self.lines.next_line(), |line| Ok(Some(line)))
     }
 
+    /// Whether a line is blank or a comment.
+    fn skips(&mut self, number: u64, text: &str) -> bool {
+        let Some(table) = &mut self.table else {
+            // A spreadsheet's first column is often headed `#`.
+            let is_header = text.strip_prefix('#').is_some_and(|rest| rest.starts_with(SEPARATORS))
+                && matches!(Table::with_header(text), Ok(Some(_)));
+            return is_filler(text) && !is_header;
+        };
+        if !self.has_warned
+            && table.position > 0
+            && text.starts_with('#')
+            && table.is_row(text, self.is_position)
+        {
+            self.has_warned = true;
+            tell(
+                "warning",
+                format!(
+                    "line {number} and others like it start with `#`, so they are comments; to read them, quote their first field"
+                ),
+            );
+        }
+        is_filler(text)
+    }
+
     fn next_line(&mut self) -> io::Result<Option<Line>> {
         loop {
             match self.next_raw_line()? {
-                Some(line) if line.text.as_deref().is_some_and(is_filler) => {}
+                Some(Line { number, text: Some(text) }) if self.skips(number, &text) => {}
                 line => return Ok(line),
             }
         }
@@ -129,6 +165,8 @@ impl Records {
     fn list_item(&mut self, first: &str) -> io::Result<Option<String>> {
         match grid_rows(first) {
             None if first.trim_start_matches([' ', '"']).starts_with('#') => return Ok(None),
+            // The caption of `uttt show`.
+            None if first.trim_end().ends_with(" rules)") => return Ok(None),
             None => return Ok(Some(listed(first).into())),
             Some(0) => return Ok(None),
             Some(_) => {}
@@ -156,7 +194,7 @@ impl Records {
                 && let Some(fields) = table.split(&text)
             {
                 // A stray quote can pair with one in a later row, which must not vanish.
-                if taken.is_empty() || !table.hides_rows(&fields) {
+                if !text.lines().skip(1).any(|line| table.is_row(line, self.is_position)) {
                     return Ok(table.record(fields));
                 }
                 break;
@@ -243,14 +281,10 @@ impl Table {
         (result == ReadRecordResult::Record).then(|| fields.collect())
     }
 
-    /// Whether a field of several lines holds what looks like a row of its own.
-    fn hides_rows(&self, fields: &[String]) -> bool {
-        let is_row = |line: &str| {
-            self.names.len() > 1
-                && line.matches(self.separator).count() + 1 >= self.names.len()
-                && line.matches('/').count() >= 8
-        };
-        fields.iter().any(|field| field.lines().skip(1).any(is_row))
+    /// Whether a line, taken alone, is a row with a position.
+    fn is_row(&mut self, line: &str, is_position: &dyn Fn(&str) -> bool) -> bool {
+        let record = self.split(line).and_then(|fields| self.record(fields));
+        record.is_some_and(|record| record.is_ok_and(|record| is_position(&record.position)))
     }
 
     /// `None` for a comment or a repeated header.
@@ -285,10 +319,17 @@ impl Table {
     fn rejoin_position(&self, fields: &mut Vec<String>) {
         let start = self.position;
         if fields.len() >= start + 3 && matches!(fields[start].trim(), "X" | "O" | "x" | "o") {
-            let names_board = fields.len() > self.names.len() + 2
-                && fields.get(start + 3).is_some_and(|field| {
-                    matches!(field.trim().as_bytes(), [b'a'..=b'i' | b'A'..=b'I'])
-                });
+            let board = fields
+                .get(start + 3)
+                .and_then(|field| Square::from_letter(field.trim().parse().ok()?));
+            // Short rows hide whether the letter is a field of its own. If no board is marked and
+            // the named one is won, it is the position's.
+            let boards = fields[start + 1].trim().as_bytes();
+            let names_board = board.is_some_and(|board| {
+                fields.len() > self.names.len() + 2
+                    || !boards.contains(&b'@')
+                        && boards.get(board.index()).is_some_and(u8::is_ascii_alphabetic)
+            });
             let parts: Vec<String> =
                 fields.drain(start..start + 3 + usize::from(names_board)).collect();
             fields.insert(start, parts.join(";"));
