@@ -1,6 +1,8 @@
 use super::block::BLOCK_BYTES;
 use super::fact::Address;
 use super::*;
+use crate::game::State;
+use crate::search::{Table, checkpoint};
 use crate::testing::random_positions;
 use std::collections::BTreeMap;
 use std::fs;
@@ -169,4 +171,17 @@ fn facts_combine_or_clash() {
     ] {
         assert_eq!((one.and(other), other.and(one)), (both, both));
     }
+}
+
+#[test]
+fn an_unfinished_proof_of_version_1_still_loads_whole() {
+    let position = "O;........@;...OX..X./...X.XO.X/...OOX.../OOXX.OOXO/...X..X.O/.O.X.O.OX/X.X.....O/.O.O....X/OXOX.X...".parse().unwrap();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/cache-v1.bin");
+    let notes = Unfinished::new(&sample, &position, Player::X).load().unwrap();
+    let (table, root) = (Table::new(1 << 30).unwrap(), State::new(&position, Player::X));
+    checkpoint::restore(&table, &root, &notes);
+    let is_of_proof =
+        |note: &&checkpoint::Note| matches!(note.knowledge, checkpoint::Knowledge::Proof(_));
+    assert!((100..notes.len()).contains(&notes.iter().filter(is_of_proof).count()));
+    assert_eq!(checkpoint::capture(&table, &root, 0.0, MOST_NOTES).len(), notes.len());
 }
