@@ -18,8 +18,8 @@ const PATIENCE: f32 = 1.2;
 const SMALL_SIZE: f32 = 50.0;
 /// How much dearer each thread in a child makes it look, by the likely fate of the node's mover.
 const AVERSION_IF_FAILING: f32 = 4.0;
-const AVERSION_IF_SUCCEEDING: f32 = 0.5;
-/// Threads announce themselves only in subtrees that look at least this large.
+const AVERSION_IF_SUCCEEDING: f32 = 0.1;
+/// Threads spread out over the children of a node only if it looks at least this large.
 const SHARED_SIZE: f32 = 200.0;
 /// Nodes between checks that no other thread has solved a node on this thread's path.
 const PATH_CHECK_INTERVAL: u64 = 256;
@@ -259,7 +259,7 @@ impl Prover<'_, '_> {
 
     #[inline(always)]
     fn descend(&mut self, choice: &Choice, thresholds: Numbers, shared: bool) {
-        let child = self.worker.children[choice.index];
+        let child = &self.worker.children[choice.index];
         let slack = thresholds.failure - choice.numbers.failure;
         // Each threshold lies above the child's own number, or rounding could stall the search.
         let mut child_thresholds = Numbers {
@@ -270,24 +270,32 @@ impl Prover<'_, '_> {
             child_thresholds.failure = child.numbers.failure * PATIENCE;
         }
         let size = child.numbers.success.min(child.numbers.failure).max(child.work);
+        let crowd = self.worker.crowd.filter(|_| shared);
+        let key = child.key;
+        crowd.inspect(|crowd| crowd.enter(key));
         if child.work == 0.0 && size <= SMALL_SIZE {
-            return self.try_small(choice.index, size);
+            self.try_small(choice.index, size);
+        } else {
+            self.enter(choice.index, child_thresholds, shared && size >= SHARED_SIZE);
         }
-        let crowd = self.worker.crowd.filter(|_| shared && size >= SHARED_SIZE);
-        if let Some(crowd) = crowd {
-            crowd.enter(child.key);
+        crowd.inspect(|crowd| crowd.leave(key));
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, index: usize, thresholds: Numbers, shared: bool) {
+        let child = self.worker.children[index];
+        if shared {
             self.shared_path.push(child.key);
         }
         self.path.push(child.mv);
         if let Some((status, work)) =
-            self.search(&child.state, child.key, child_thresholds, child.work, crowd.is_some())
+            self.search(&child.state, child.key, thresholds, child.work, shared)
         {
-            let child = &mut self.worker.children[choice.index];
+            let child = &mut self.worker.children[index];
             (child.numbers, child.work) = (status.numbers(), work);
         }
         self.path.pop();
-        if let Some(crowd) = crowd {
-            crowd.leave(child.key);
+        if shared {
             self.shared_path.pop();
             if self.retreat == Some(Ok(self.shared_path.len())) {
                 self.retreat = None;
