@@ -88,6 +88,15 @@ struct Tally {
 }
 
 impl Tally {
+    /// The tier's totals, and those of all tiers.
+    fn totals_for(&mut self, tier: &str) -> [&mut Totals; 2] {
+        let index = self.tiers.iter().position(|(name, _)| name == tier).unwrap_or_else(|| {
+            self.tiers.push((tier.into(), Totals::default()));
+            self.tiers.len() - 1
+        });
+        [&mut self.tiers[index].1, &mut self.all]
+    }
+
     fn table(&self, threads: usize, instruction_set: &str) -> String {
         let mut text = " tier  positions  unproved  wrong            nodes     geom. mean   seconds   longest\n".to_owned();
         text.extend(self.tiers.iter().map(|(name, totals)| totals.row(name)));
@@ -100,10 +109,8 @@ impl Tally {
     }
 }
 
-pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let (query, settings) = (arguments.search.query()?, arguments.resources.settings(monitor));
-    let mut solver = Solver::new(&settings).map_err(settings_error)?;
-    let instruction_set = solver.instruction_set();
+/// Also the tiers to solve; none means all.
+fn open_suite(arguments: &Arguments, monitor: &Monitor) -> Result<(Input, Vec<String>)> {
     let mut positions = PositionOptions::default();
     positions.input = arguments.input.clone().or_else(|| arguments.suite.clone());
     output::protect(
@@ -111,15 +118,22 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         arguments.output.path(),
         &[("the suite", positions.input.as_deref())],
     )?;
-    let mut tiers = arguments.tier.clone();
-    let input = if positions.input.is_some() {
-        Input::open(&positions, monitor)?
+    if positions.input.is_some() {
+        return Ok((Input::open(&positions, monitor)?, arguments.tier.clone()));
+    }
+    let tiers = if arguments.tier.is_empty() {
+        QUICK_TIERS.map(String::from).into()
     } else {
-        if tiers.is_empty() {
-            tiers.extend(QUICK_TIERS.map(String::from));
-        }
-        Input::stream(BUILT_IN_SUITE, "the built-in suite", &positions, monitor)?
+        arguments.tier.clone()
     };
+    Ok((Input::stream(BUILT_IN_SUITE, "the built-in suite", &positions, monitor)?, tiers))
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let (query, settings) = (arguments.search.query()?, arguments.resources.settings(monitor));
+    let mut solver = Solver::new(&settings).map_err(settings_error)?;
+    let instruction_set = solver.instruction_set();
+    let (input, tiers) = open_suite(arguments, monitor)?;
     let tally = RefCell::new(Tally::default());
     let job = |batch: &mut Batch, entry: &Entry| {
         let tier = entry.tier.clone().unwrap_or_default();
@@ -135,12 +149,9 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let is_wrong = expected.is_some_and(|expected| expected.and(solution.value).is_none());
         let is_answered = solution.value.is_exact()
             || query.ask != Ask::Result && solution.value != Value::Unknown;
-        let Tally { tiers, all } = &mut *tally.borrow_mut();
-        if !tiers.iter().any(|(name, _)| *name == tier) {
-            tiers.push((tier.clone(), Totals::default()));
+        for totals in tally.borrow_mut().totals_for(&tier) {
+            totals.add(&solution, time, is_answered, is_wrong);
         }
-        let of_tier = tiers.iter_mut().filter(|(name, _)| *name == tier).map(|(_, totals)| totals);
-        of_tier.chain([all]).for_each(|totals| totals.add(&solution, time, is_answered, is_wrong));
         if is_wrong {
             batch.progress.suspend(|| {
                 tell(

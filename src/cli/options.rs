@@ -74,7 +74,7 @@ impl PositionOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
 pub struct ResourceOptions {
-    /// [default: all cores]
+    /// Threads to search with [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=Settings::MAX_THREADS as i64))]
     threads: Option<u16>,
     /// A ceiling for search and cache together, such as 512MiB [default: 1GiB]

@@ -24,7 +24,7 @@ pub enum Format {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputOptions {
-    /// [default: by the extension of --output, otherwise text]
+    /// The form of the results [default: by the extension of --output, otherwise text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// Write the results here, not to standard output

@@ -14,7 +14,8 @@ use tempfile::NamedTempFile;
 use uttt::{Ask, CertificateError, Monitor, Position, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
-  uttt solve 'O;..@..OO.X;..X...X.X/....OOX.X/OXXO...../.XXO.O.O./O..X..X.O/...X.XOOO/OOO.X..../....OX.X./..OXXX..O'
+  uttt solve \"ee ea ac\" --time 5s
+  uttt solve \"$POSITION\" --distance --rules tied-both
   uttt solve --input positions.csv --output results.csv --time 10s";
 
 const COLUMNS: [&str; 8] =

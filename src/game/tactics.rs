@@ -1,10 +1,10 @@
 //! Static rules: facts about a [`State`] that need no search.
 //!
 //! Each rule may miss a case but never claims a false one. `tests/` checks the searches that use
-//! them against a plain search, and the tests below check each rule alone.
+//! them against a plain search, and `tests.rs` checks each rule alone.
 
 use super::class::Standing::{Owned, Possible, Spoilable, Threatened};
-use super::{ATTACKER, DEFENDER, Overview, State, grid};
+use super::{ATTACKER, DEFENDER, Move, Overview, State, grid};
 
 impl Overview {
     /// Whether `side` could win if its opponent helped.
@@ -84,6 +84,25 @@ impl Overview {
 }
 
 impl State {
+    /// Shows `visit` each move that the static rules leave open, with the overview after it. It
+    /// stops at a move that they show to succeed, and returns that. A move that is left out fails
+    /// within three plies. It holds where [`Overview::safe_cells`] does.
+    #[inline(always)]
+    pub fn open_moves(&self, mut visit: impl FnMut(Move, Overview)) -> Option<Move> {
+        for board in grid::squares(self.playable()) {
+            for cell in grid::squares(self.safe_cells(board, self.class(board).free)) {
+                let mv = Move::at(board, cell);
+                let next = self.peek(mv);
+                match next.foregone() {
+                    Some(side) if side == self.mover() => return Some(mv),
+                    Some(_) => {}
+                    None => visit(mv, next),
+                }
+            }
+        }
+        None
+    }
+
     /// The numbers of plies that a win by the attacker might take, in rising order.
     pub fn winning_distances(&self) -> impl Iterator<Item = u8> + use<> {
         let step = if self.rules().last_mover_can_lose() { 1 } else { 2 };

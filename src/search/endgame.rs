@@ -8,7 +8,7 @@ use super::Answer;
 use crate::eval::features::Roles;
 use crate::eval::network::head_index;
 use crate::eval::{InstructionSet, Kernel, Network, Task, ordering};
-use crate::game::{Key, Move, Rules, State, grid};
+use crate::game::{Key, Move, Rules, State};
 
 const MEMO_BITS: u32 = 13;
 
@@ -58,22 +58,14 @@ impl Endgame {
     #[inline(always)]
     fn list_moves(&mut self, state: &State) -> Option<Move> {
         let (weights, roles) = (&self.network.ordering[head_index(state)], Roles::of(state));
-        for board in grid::squares(state.playable()) {
-            for cell in grid::squares(state.safe_cells(board, state.class(board).free)) {
-                let mv = Move::at(board, cell);
-                let next = state.peek(mv);
-                match next.foregone() {
-                    Some(side) if side == state.mover() => return Some(mv),
-                    Some(_) => {}
-                    None => {
-                        let promise =
-                            ordering::promise(weights, ordering::features(state, roles, mv, &next));
-                        self.moves.push(promise << 8 | i32::from(Move::pack(Some(mv))));
-                    }
-                }
-            }
-        }
-        None
+        state.open_moves(
+            #[inline(always)]
+            |mv, next| {
+                let promise =
+                    ordering::promise(weights, ordering::features(state, roles, mv, &next));
+                self.moves.push(promise << 8 | i32::from(Move::pack(Some(mv))));
+            },
+        )
     }
 
     #[inline(always)]

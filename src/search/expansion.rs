@@ -2,7 +2,7 @@
 
 use super::Worker;
 use super::proof_numbers::Numbers;
-use crate::game::{Key, Move, State, grid};
+use crate::game::{Key, Move, State};
 
 /// A move that needs searching.
 #[derive(Clone, Copy)]
@@ -18,34 +18,26 @@ pub struct Child {
 impl Worker<'_> {
     /// Pushes the children of an unsettled state that are not foregone, and starts to load their
     /// table entries. If instead a move succeeds within three plies, returns it; the caller then
-    /// drops whatever was pushed. A move that is left out fails within three plies.
+    /// drops whatever was pushed.
     #[inline(always)]
     pub(super) fn expand(&mut self, state: &State, salt: Key) -> Option<Move> {
         if state.mover_settles() {
             return state.moves().find(|&mv| state.peek(mv).settled() == Some(state.mover()));
         }
-        for board in grid::squares(state.playable()) {
-            for cell in grid::squares(state.safe_cells(board, state.class(board).free)) {
-                let mv = Move::at(board, cell);
-                let next = state.peek(mv);
-                match next.foregone() {
-                    Some(side) if side == state.mover() => return Some(mv),
-                    Some(_) => {}
-                    None => {
-                        let child = state.with(mv, next);
-                        let key = child.key() ^ salt;
-                        self.table.prefetch(key);
-                        self.children.push(Child {
-                            state: child,
-                            key,
-                            mv,
-                            numbers: Numbers::FAILS,
-                            work: 0.0,
-                        });
-                    }
-                }
-            }
-        }
-        None
+        state.open_moves(
+            #[inline(always)]
+            |mv, next| {
+                let child = state.with(mv, next);
+                let key = child.key() ^ salt;
+                self.table.prefetch(key);
+                self.children.push(Child {
+                    state: child,
+                    key,
+                    mv,
+                    numbers: Numbers::FAILS,
+                    work: 0.0,
+                });
+            },
+        )
     }
 }

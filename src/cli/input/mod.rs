@@ -2,17 +2,19 @@
 
 mod lines;
 mod records;
+mod table;
 
 use super::options::PositionOptions;
 use super::status::{bad_input, open_named};
 use crate::render::words;
 use anyhow::{Context, Result};
-use records::{Record, Records};
+use records::Records;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
+use table::Record;
 use uttt::{Monitor, NotationError, Position, Reader};
 
 /// How many rows are read ahead of the work.

@@ -1,41 +1,17 @@
 //! Finds the positions in a file: a plain list, or a table with a `position` column.
 
 use super::lines::{LONGEST_LINE, Line, Lines};
+use super::table::{Record, SEPARATORS, Table, listed};
 use crate::cli::status::{bad_input, tell};
 use anyhow::Result;
-use csv_core::ReadRecordResult;
 use std::collections::VecDeque;
 use std::io::{self, Read};
-use uttt::Square;
 
-const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-/// Stands for the separator of a table with one column, whose positions may hold the others.
-const NO_SEPARATOR: char = '\u{1f}';
 /// The header must come within this many lines that are neither blank nor comments.
 const LONGEST_TITLE: usize = 50;
 
-/// The columns that commands read. Those that the file lacks are `None`.
-#[derive(Default)]
-pub struct Record {
-    pub position: String,
-    pub id: Option<String>,
-    pub rules: Option<String>,
-    pub tier: Option<String>,
-    pub result: Option<String>,
-}
-
 /// The line on which a record starts, and the record or what is wrong with it.
 pub type Numbered = (u64, Result<Record, String>);
-
-struct Table {
-    separator: char,
-    /// In lower case.
-    names: Vec<String>,
-    position: usize,
-    parser: csv_core::Reader,
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-}
 
 pub struct Records<'a> {
     lines: Lines,
@@ -217,122 +193,9 @@ impl<'a> Records<'a> {
     }
 }
 
-/// A line of a list, without the empty cells that a spreadsheet adds.
-fn listed(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
-}
-
 fn looks_like_header(text: &str) -> bool {
     let is_name = |name: &str| {
         name.trim().len() > 2 && name.chars().all(|c| c.is_alphabetic() || " _\"".contains(c))
     };
     text.contains(SEPARATORS) && text.split(SEPARATORS).any(is_name)
-}
-
-impl Table {
-    /// `None` if the line is no header.
-    fn with_header(text: &str) -> Result<Option<Self>, String> {
-        if !text.to_ascii_lowercase().contains("position") {
-            return Ok(None);
-        }
-        for separator in [NO_SEPARATOR].into_iter().chain(SEPARATORS) {
-            let parser = csv_core::ReaderBuilder::new().delimiter(separator as u8).build();
-            let mut table =
-                Self { separator, names: vec![], position: 0, parser, bytes: vec![], ends: vec![] };
-            table.names = table
-                .split(text)
-                .unwrap_or_default()
-                .iter()
-                .map(|name| name.trim().to_lowercase())
-                .collect();
-            let Some(position) = table.column("position") else { continue };
-            let is_repeated =
-                |name: &&str| table.names.iter().filter(|other| other == name).count() > 1;
-            return match ["position", "rules", "id"].into_iter().find(is_repeated) {
-                Some(name) => Err(format!("the header has two `{name}` columns")),
-                None => Ok(Some(Self { position, ..table })),
-            };
-        }
-        Ok(None)
-    }
-
-    fn column(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|other| other == name)
-    }
-
-    /// The fields of a record, or `None` if it ends inside quotes.
-    fn split(&mut self, text: &str) -> Option<Vec<String>> {
-        // A parser would take a quote after `, ` for text.
-        let text = text
-            .replace(&format!("{} \"", self.separator), &format!("{}\"", self.separator))
-            + "\n";
-        self.bytes.resize(text.len(), 0);
-        self.ends.resize(text.len(), 0);
-        self.parser.reset();
-        let (result, _, _, count) = self.parser.read_record(
-            text.trim_start_matches(' ').as_bytes(),
-            &mut self.bytes,
-            &mut self.ends,
-        );
-        let starts = [0].into_iter().chain(self.ends.iter().copied());
-        let fields = starts
-            .zip(&self.ends[..count])
-            .map(|(start, &end)| String::from_utf8_lossy(&self.bytes[start..end]).into());
-        (result == ReadRecordResult::Record).then(|| fields.collect())
-    }
-
-    /// Whether a line, taken alone, is a row with a position.
-    fn is_row(&mut self, line: &str, is_position: &dyn Fn(&str) -> bool) -> bool {
-        let record = self.split(line).and_then(|fields| self.record(fields));
-        record.is_some_and(|record| record.is_ok_and(|record| is_position(&record.position)))
-    }
-
-    /// `None` for a comment or a repeated header.
-    fn record(&self, mut fields: Vec<String>) -> Option<Result<Record, String>> {
-        if self.separator == ';' {
-            self.rejoin_position(&mut fields);
-        }
-        let field = |index: usize| fields.get(index).map_or("", |field| field.trim()).to_owned();
-        let position = field(self.position);
-        let is_comment = field(0).starts_with('#') && (self.position == 0 || position.is_empty());
-        if is_comment || position.eq_ignore_ascii_case("position") {
-            return None;
-        }
-        if fields.iter().skip(self.names.len()).any(|field| !field.trim().is_empty()) {
-            let (found, expected) = (fields.len(), self.names.len());
-            return Some(Err(format!(
-                "the row has {found} fields and the header {expected}; quote any field that holds the separator"
-            )));
-        }
-        let named = |name| self.column(name).map(field);
-        let position = listed(&position).into();
-        Some(Ok(Record {
-            position,
-            id: named("id"),
-            rules: named("rules"),
-            tier: named("tier"),
-            result: named("result"),
-        }))
-    }
-
-    /// An unquoted native position falls apart at its own semicolons.
-    fn rejoin_position(&self, fields: &mut Vec<String>) {
-        let start = self.position;
-        if fields.len() >= start + 3 && matches!(fields[start].trim(), "X" | "O" | "x" | "o") {
-            let board = fields
-                .get(start + 3)
-                .and_then(|field| Square::from_letter(field.trim().parse().ok()?));
-            // Short rows hide whether the letter is a field of its own. If no board is marked and
-            // the named one is won, it is the position's.
-            let boards = fields[start + 1].trim().as_bytes();
-            let names_board = board.is_some_and(|board| {
-                fields.len() > self.names.len() + 2
-                    || !boards.contains(&b'@')
-                        && boards.get(board.index()).is_some_and(u8::is_ascii_alphabetic)
-            });
-            let parts: Vec<String> =
-                fields.drain(start..start + 3 + usize::from(names_board)).collect();
-            fields.insert(start, parts.join(";"));
-        }
-    }
 }
