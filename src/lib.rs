@@ -22,8 +22,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Reader`] reads positions under other rule sets, [`Perft`] counts move trees, and [`Cache`]
-//! keeps results between runs. The library never prints and never exits.
+//! [`Reader`] reads positions under other rule sets, and [`Cache`] keeps results between runs.
+//! [`Solver::review`] judges a game, and [`Solver::choose_move`] plays one. [`Perft`] and [`Census`]
+//! count, and [`Sampler`] and [`Simulation`] make data. The library never prints and never exits.
 
 mod cache;
 mod certificate;
@@ -47,5 +48,9 @@ pub use game::{
 };
 pub use notation::{Notation, NotationError, NumberedMoves, Reader};
 pub use search::Monitor;
-pub use solver::{Ask, Engine, Query, Settings, SettingsError, Solution, Solver};
-pub use study::{MoveAnalysis, Perft, PerftError};
+pub use solver::{
+    Ask, Engine, Job, JobError, ProofTree, Query, Report, Settings, SettingsError, Solution, Solver,
+};
+pub use study::{
+    Census, Distinct, MoveAnalysis, Perft, PerftError, Policy, Sampler, Simulation, Turn, Verdict,
+};

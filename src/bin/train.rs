@@ -1,13 +1,24 @@
-//! Trains the network. `docs/network.md` has the command that made `data/network.bin`.
+//! Trains a network. `docs/network.md` has the commands that made those in `data/`.
 
 use clap::Parser;
 use std::path::PathBuf;
 use std::time::Instant;
 use std::{fs, io};
+use uttt::train::{self, Options, Report};
 
-/// Train uttt's network from its own games and proofs
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Job {
+    /// The network that leads proofs
+    Proof,
+    /// The network that estimates and plays
+    Play,
+}
+
+/// Train one of uttt's networks from its own games and proofs
 #[derive(Parser)]
 struct Arguments {
+    /// Which network
+    job: Job,
     /// The file for the weights, written after each round
     output: PathBuf,
     /// Seeds every random choice
@@ -16,23 +27,29 @@ struct Arguments {
     /// Rounds of playing, proving and fitting
     #[arg(long, default_value_t = 12)]
     rounds: usize,
-    /// Games in the last round; earlier rounds play fewer
+    /// Games in the last round
     #[arg(long, default_value_t = 100_000)]
     games: usize,
 }
 
 fn main() -> io::Result<()> {
-    let Arguments { output, seed, rounds, games } = Arguments::parse();
+    let Arguments { job, output, seed, rounds, games } = Arguments::parse();
     let start = Instant::now();
-    uttt::train::train(uttt::train::Options { seed, rounds, games }, |report| {
+    let report = |report: Report| {
+        let cost_loss = report.cost_loss.map(|loss| format!(", cost loss {loss:.4}"));
         eprintln!(
-            "round {}/{rounds}: {} new samples, result loss {:.4}, cost loss {:.4}, {:.0} s",
+            "round {}/{rounds}: {} new samples, result loss {:.4}{}, {:.0} s",
             report.round,
             report.samples,
             report.result_loss,
-            report.cost_loss,
+            cost_loss.unwrap_or_default(),
             start.elapsed().as_secs_f64()
         );
         fs::write(&output, report.weights)
-    })
+    };
+    let options = Options { seed, rounds, games };
+    match job {
+        Job::Proof => train::proof::train(options, report),
+        Job::Play => train::play::train(options, report),
+    }
 }

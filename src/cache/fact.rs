@@ -29,6 +29,23 @@ impl Fact {
         })
     }
 
+    /// What a move proves of its position, given the value of the position after it.
+    pub fn secured_by(mv: Move, next: Value) -> Self {
+        let value = Value::between(next.for_opponent().worst(), 2).unwrap_or_default();
+        Self { value, best: (value != Value::Unknown).then_some(mv), ..Self::default() }
+    }
+
+    /// What a position's value proves of the position after the move that secures it.
+    pub fn after_best(value: Value) -> Self {
+        Self { value: value.for_opponent(), ..Self::default() }
+    }
+
+    /// What a position's value proves of the position after any move.
+    pub fn after_any(value: Value) -> Self {
+        let value = Value::between(value.for_opponent().worst(), 2).unwrap_or_default();
+        Self { value, ..Self::default() }
+    }
+
     pub fn costing(self, nodes: u64) -> Self {
         Self { cost: (u64::BITS - nodes.leading_zeros()) as u8, ..self }
     }

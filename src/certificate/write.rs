@@ -4,7 +4,7 @@
 use super::claim::{Claim, Goal};
 use super::{CertificateError, MAGIC, MAX_CERTIFICATE_BYTES, MAX_POSITIONS, VERSION};
 use crate::game::{ExactKey, Move, Player, Position, Value};
-use crate::search::{Answer, Limit, Stopped, Team, proof};
+use crate::search::{Answer, Limit, Stopped, Team, guided, proof};
 use std::collections::HashMap;
 use std::io::Write;
 
@@ -119,6 +119,10 @@ impl<W: Write> Writer<'_, W> {
         let attacker: Player = if goal.must_win { goal.player } else { goal.player.opponent() };
         if !position.could_win(attacker) {
             return Err(CertificateError::Unproved);
+        }
+        if goal.must_win && guided::is_promising(self.team, position, attacker) {
+            let guided = guided::prove_win(self.team, position, attacker, None, Limit::NONE);
+            guided.map_err(|Stopped| CertificateError::Interrupted)?;
         }
         let answer = proof::prove(self.team, position, attacker, None, Limit::NONE);
         let answer = answer.map_err(|Stopped| CertificateError::Interrupted)?;

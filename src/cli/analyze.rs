@@ -1,22 +1,25 @@
 //! `uttt analyze`.
 
 use super::batch::{self, Batch};
+use super::draft::Draft;
 use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions};
-use super::output::{Cell, OutputOptions};
+use super::output::{self, Cell, OutputOptions};
 use super::solve::{advice, effort};
-use crate::render::board::{self, Label};
-use crate::render::words;
-use anstyle::{AnsiColor, Style};
+use super::tally::Tally;
+use crate::render::{board, svg, words};
 use anyhow::Result;
 use std::fmt::Write;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use uttt::{BoardStatus, Monitor, Move, MoveAnalysis, Position, Query, Solution, Value};
+use uttt::{
+    BoardStatus, Monitor, Move, MoveAnalysis, Player, Position, Query, Solution, Square, Value,
+};
 
 pub const EXAMPLES: &str = "Examples:
-  uttt analyze \"ee ea ac\" --time 5s
+  uttt analyze \"ee ea ac\" --time 5s --svg moves.svg
   uttt analyze --input positions.csv --output moves.csv --distance";
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 16] = [
     "ply",
     "side",
     "move",
@@ -29,7 +32,12 @@ const COLUMNS: [&str; 12] = [
     "line",
     "depth",
     "nodes",
+    "gives_free_move",
+    "x_boards",
+    "o_boards",
+    "cells_left",
 ];
+const FREE: &str = "free";
 /// The table shows this many moves of a line.
 const SHOWN_PLIES: usize = 10;
 
@@ -41,6 +49,9 @@ pub struct Arguments {
     search: SearchOptions,
     #[command(flatten)]
     output: OutputOptions,
+    /// Also draw the moves' values as a heat map
+    #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     resources: ResourceOptions,
     #[command(flatten)]
@@ -48,15 +59,29 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { positions, search, output, resources, cache } = arguments;
+    let Arguments { positions, search, output, svg, resources, cache } = arguments;
     let query = search.query()?;
-    batch::protect_cache(output, cache.file.path().as_deref())?;
+    let cache_path = cache.file.path();
+    batch::protect_cache(output, cache_path.as_deref())?;
+    output::protect(
+        "--svg",
+        svg.as_deref(),
+        &[("the cache", cache_path.as_deref()), ("the output file", output.path())],
+    )?;
     let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
-    cache.with_solver(&resources.settings(monitor), |solver| {
+    let mut picture = svg.as_deref().map(|path| Draft::new("--svg", path)).transpose()?;
+    let mut tally = Tally::default();
+    let result = cache.with_solver(&resources.settings(monitor), |solver| {
         batch.run(|batch, entry| {
             let (position, start) = (&entry.position, Instant::now());
             let analyses = solver.analyze(position, &query);
             batch.warn(solver.cache());
+            picture
+                .take()
+                .map_or(Ok(()), |picture| picture.write(&svg::draw(position, &analyses)))?;
+            for analysis in analyses.iter().filter(|_| batch.is_many()) {
+                tally.add(analysis.solution.value, query.ask);
+            }
             if batch.output.is_text() {
                 batch.heading(entry);
                 batch.output.text(&as_text(position, &analyses, &query, start.elapsed())?);
@@ -70,13 +95,15 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             }
             Ok(())
         })
-    })
+    });
+    tally.report();
+    result
 }
 
 /// The board that a move sends the opponent to, unless it ends the game.
 fn sends_to(position: &Position, mv: Move) -> Option<String> {
     let next = position.play(mv).ok().filter(|next| next.outcome().is_none())?;
-    Some(next.forced_board().map_or("free".into(), |board| board.to_string()))
+    Some(next.forced_board().map_or(FREE.into(), |board| board.to_string()))
 }
 
 fn wins_board(position: &Position, mv: Move) -> bool {
@@ -86,8 +113,13 @@ fn wins_board(position: &Position, mv: Move) -> bool {
 }
 
 /// A finished game has a solution and no move.
-fn cells(position: &Position, solution: &Solution, analysis: Option<&MoveAnalysis>) -> [Cell; 12] {
+fn cells(position: &Position, solution: &Solution, analysis: Option<&MoveAnalysis>) -> [Cell; 16] {
     let mv = analysis.map(|analysis| analysis.mv);
+    let boards_won = |player| {
+        let won =
+            Square::all().filter(|&board| position.board_status(board) == BoardStatus::Won(player));
+        Cell::Count(won.count() as u128)
+    };
     [
         Cell::maybe_count(position.ply()),
         Cell::text(position.side_to_move()),
@@ -101,25 +133,13 @@ fn cells(position: &Position, solution: &Solution, analysis: Option<&MoveAnalysi
         Cell::text(words::line(&solution.line)),
         Cell::maybe_count(solution.depth),
         Cell::Count(solution.nodes.into()),
+        mv.map_or(Cell::Empty, |mv| {
+            Cell::Flag(sends_to(position, mv).is_some_and(|board| board == FREE))
+        }),
+        boards_won(Player::X),
+        boards_won(Player::O),
+        Cell::Count(position.cells_left().into()),
     ]
-}
-
-/// Proofs are letters and estimates are numbers, so that neither passes for the other.
-fn label(solution: &Solution) -> Label {
-    let (text, colour) = match solution.value {
-        Value::Win => (" W ", AnsiColor::Green),
-        Value::Draw => (" D ", AnsiColor::Yellow),
-        Value::Loss => (" L ", AnsiColor::Magenta),
-        Value::AtLeastDraw => (" D+", AnsiColor::Yellow),
-        Value::AtMostDraw => (" D-", AnsiColor::Yellow),
-        Value::Unknown => {
-            return Label {
-                text: words::score(solution.estimate).replace("0.", " "),
-                style: Style::new().italic(),
-            };
-        }
-    };
-    Label { text: text.into(), style: colour.on_default().bold() }
 }
 
 fn as_text(
@@ -128,22 +148,9 @@ fn as_text(
     query: &Query,
     time: Duration,
 ) -> Result<String> {
-    let solution_of = |mv: Move| {
-        analyses.iter().find(|analysis| analysis.mv == mv).map(|analysis| &analysis.solution)
-    };
-    let unlabelled = || Label { text: " * ".into(), style: Style::new() };
-    let mut text =
-        board::draw_labelled(position, |mv| solution_of(mv).map_or_else(unlabelled, label));
+    let mut text = board::draw_analysed(position, analyses);
     if analyses.is_empty() {
         return Ok(text);
-    }
-    let side = position.side_to_move();
-    writeln!(text, "Proved for {side}: W win, D draw, L loss.")?;
-    if analyses.iter().any(|analysis| !analysis.solution.value.is_exact()) {
-        writeln!(
-            text,
-            "D+ at least a draw, D- at most. A number is only an estimate: {side}'s expected score in percent."
-        )?;
     }
     writeln!(text, "\n  move  result        estimate  sends to  line")?;
     for MoveAnalysis { mv, solution, is_best, .. } in analyses {
@@ -159,7 +166,7 @@ fn as_text(
             text,
             "{} {mv}    {}  {estimate:8}  {:8}  {}{}",
             if *is_best { ">" } else { " " },
-            board::painted(&format!("{result:12}"), label(solution).style),
+            board::painted(&format!("{result:12}"), board::style_of_value(solution.value)),
             sends_to(position, *mv).unwrap_or_default(),
             words::line(shown),
             if rest.is_empty() { "" } else { " …" },

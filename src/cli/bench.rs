@@ -111,8 +111,8 @@ impl Tally {
 
 /// Also the tiers to solve; none means all.
 fn open_suite(arguments: &Arguments, monitor: &Monitor) -> Result<(Input, Vec<String>)> {
-    let mut positions = PositionOptions::default();
-    positions.input = arguments.input.clone().or_else(|| arguments.suite.clone());
+    let input = arguments.input.clone().or_else(|| arguments.suite.clone());
+    let positions = PositionOptions { input, ..PositionOptions::default() };
     output::protect(
         "--output",
         arguments.output.path(),

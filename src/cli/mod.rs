@@ -4,14 +4,23 @@ mod analyze;
 mod batch;
 mod bench;
 mod cache;
+mod draft;
+mod game;
 mod input;
 mod options;
 mod output;
 mod perft;
+mod play;
 mod progress;
+mod review;
+mod sample;
 mod show;
+mod simulate;
 mod solve;
 mod status;
+mod tally;
+mod tree;
+mod ugi;
 mod verify;
 
 use anyhow::Result;
@@ -39,6 +48,19 @@ enum Command {
     /// The result or estimate of every legal move, best first
     #[command(after_help = analyze::EXAMPLES, alias = "analyse")]
     Analyze(analyze::Arguments),
+    /// Where a game was won and lost
+    #[command(after_help = review::EXAMPLES, mut_arg("time", |time| time.help(review::TIME_HELP)))]
+    #[command(mut_arg("nodes", |nodes| nodes.help("Nodes for the whole game")), mut_arg("ask", |ask| ask.hide(true)))]
+    Review(review::Arguments),
+    /// Play against the computer or a friend
+    #[command(after_help = play::EXAMPLES)]
+    Play(play::Arguments),
+    /// Make distinct positions for a data set
+    #[command(after_help = sample::EXAMPLES)]
+    Sample(sample::Arguments),
+    /// Play many games and count how they end
+    #[command(after_help = simulate::EXAMPLES)]
+    Simulate(simulate::Arguments),
     /// Count the move sequences of each length
     #[command(after_help = perft::EXAMPLES)]
     Perft(perft::Arguments),
@@ -51,6 +73,12 @@ enum Command {
     /// Inspect, check, merge or export the cache of solved positions
     #[command(after_help = cache::EXAMPLES)]
     Cache(cache::Arguments),
+    /// Play through the Universal Game Interface, for other programs
+    #[command(after_help = ugi::EXAMPLES)]
+    Ugi(ugi::Arguments),
+    /// Split one proof into jobs for many machines
+    #[command(after_help = tree::EXAMPLES)]
+    Tree(tree::Arguments),
     /// Solve a suite of positions without the cache, and report nodes and time
     #[command(after_help = bench::EXAMPLES)]
     Bench(bench::Arguments),
@@ -68,16 +96,27 @@ enum Command {
 pub fn run() -> ExitCode {
     let command = Arguments::parse().command;
     let monitor = Monitor::default();
-    // These have nothing to save, so they need not wind down.
-    let stops_at_once = matches!(command, Command::Verify(_) | Command::Completions { .. });
+    // These have nothing left to save or restore, so they need not wind down.
+    let stops_at_once = match &command {
+        Command::Verify(_) | Command::Ugi(_) | Command::Completions { .. } => true,
+        Command::Play(arguments) => !arguments.is_full_screen(),
+        Command::Tree(arguments) => arguments.waits_for_input(),
+        _ => false,
+    };
     status::handle_signals(&monitor, stops_at_once);
     let result = match command {
         Command::Solve(arguments) => solve::run(&arguments, &monitor),
         Command::Analyze(arguments) => analyze::run(&arguments, &monitor),
+        Command::Review(arguments) => review::run(&arguments, &monitor),
+        Command::Play(arguments) => play::run(&arguments, &monitor),
+        Command::Sample(arguments) => sample::run(&arguments, &monitor),
+        Command::Simulate(arguments) => simulate::run(&arguments, &monitor),
         Command::Perft(arguments) => perft::run(&arguments, &monitor),
         Command::Show(arguments) => show::run(&arguments, &monitor),
         Command::Verify(arguments) => verify::run(&arguments),
         Command::Cache(arguments) => cache::run(&arguments, &monitor),
+        Command::Tree(arguments) => tree::run(&arguments, &monitor),
+        Command::Ugi(arguments) => ugi::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments, &monitor),
         Command::Completions { shell } => completions(shell),
     };

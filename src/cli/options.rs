@@ -8,8 +8,8 @@ use clap::{Args, value_parser};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use uttt::{
-    Ask, Cache, CacheError, Engine, Monitor, NumberedMoves, Player, Query, Reader, Rules, Settings,
-    SettingsError, Solver, Square,
+    Ask, Cache, CacheError, Engine, Monitor, NumberedMoves, Player, Policy, Query, Reader, Rules,
+    Settings, SettingsError, Solver, Square,
 };
 
 /// No game has more plies.
@@ -36,6 +36,13 @@ fn boards() -> Vec<(&'static str, Board)> {
 }
 
 #[derive(Args, Clone, Default)]
+pub struct RulesOption {
+    /// The rule set [default: standard, unless the input names one]
+    #[arg(long, ignore_case = true, value_parser = one_of(Rules::ALL.iter().map(|&rules| (rules.name(), rules)).collect()))]
+    pub rules: Option<Rules>,
+}
+
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Position")]
 pub struct PositionOptions {
     /// A position in any notation, or moves from the start. Quote it: the shell reads `;` [default: start]
@@ -44,9 +51,16 @@ pub struct PositionOptions {
     /// Many positions: one a line, or a CSV with a `position` column; `-` is standard input
     #[arg(long, short, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// The rule set [default: standard, or the `rules` column of the input]
-    #[arg(long, ignore_case = true, value_parser = one_of(Rules::ALL.iter().map(|&rules| (rules.name(), rules)).collect()))]
-    pub rules: Option<Rules>,
+    #[command(flatten)]
+    pub reading: ReadingOptions,
+}
+
+/// What the text of a position or a game may leave open.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Position")]
+pub struct ReadingOptions {
+    #[command(flatten)]
+    rules: RulesOption,
     /// Moves to play on from the position
     #[arg(long)]
     pub moves: Option<String>,
@@ -61,9 +75,14 @@ pub struct PositionOptions {
     notation: Option<NumberedMoves>,
 }
 
-impl PositionOptions {
+impl ReadingOptions {
+    /// The rule set, if it was given as an option.
+    pub const fn rules(&self) -> Option<Rules> {
+        self.rules.rules
+    }
+
     pub fn reader(&self) -> Reader {
-        let mut reader = Reader::new(self.rules.unwrap_or_default());
+        let mut reader = Reader::new(self.rules().unwrap_or_default());
         reader.first = self.first;
         reader.numbers = self.notation;
         reader.board = self.board.map(|board| board.0);
@@ -120,6 +139,19 @@ pub fn parse_time(text: &str) -> Result<Time, String> {
 }
 
 #[derive(Args)]
+pub struct AskOption {
+    /// Prove only whether the side to move wins, or only whether it loses
+    #[arg(long, ignore_case = true, value_parser = one_of(vec![("win", Ask::Win), ("loss", Ask::Loss)]))]
+    ask: Option<Ask>,
+}
+
+impl AskOption {
+    pub fn ask(&self) -> Ask {
+        self.ask.unwrap_or_default()
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchOptions {
     /// Time for each position, such as 500ms or 10m, or `none` [default: 30s, unless --nodes or --depth is given]
@@ -136,9 +168,8 @@ pub struct SearchOptions {
         ("auto", Engine::Auto), ("alpha-beta", Engine::AlphaBeta), ("proof", Engine::Proof),
     ]))]
     engine: Engine,
-    /// Prove only whether the side to move wins, or only whether it loses
-    #[arg(long, ignore_case = true, value_parser = one_of(vec![("win", Ask::Win), ("loss", Ask::Loss)]))]
-    ask: Option<Ask>,
+    #[command(flatten)]
+    ask: AskOption,
     /// Also prove the number of plies with best play: the fastest win, the slowest loss
     #[arg(long)]
     distance: bool,
@@ -146,21 +177,37 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     pub fn query(&self) -> Result<Query> {
+        self.query_or(Query::default().time.unwrap_or_default())
+    }
+
+    /// `default_time` holds if no limit is given.
+    pub fn query_or(&self, default_time: Duration) -> Result<Query> {
         if self.depth.is_some() && self.engine == Engine::Proof {
             return Err(bad_input(
                 "--depth runs alpha-beta alone, so it cannot go with --engine proof",
             ));
         }
         let mut query = Query::default();
-        let default_time = query.time.filter(|_| self.nodes.is_none() && self.depth.is_none());
+        let default_time =
+            Some(default_time).filter(|_| self.nodes.is_none() && self.depth.is_none());
         query.time = self.time.map_or(default_time, |time| time.0);
         query.nodes = self.nodes;
         query.depth = self.depth;
         query.engine = self.engine;
-        query.ask = self.ask.unwrap_or_default();
+        query.ask = self.ask.ask();
         query.distance = self.distance;
         Ok(query)
     }
+}
+
+#[derive(Args)]
+pub struct PolicyOptions {
+    /// How both sides play; `engine` makes four random moves and then searches briefly
+    #[arg(long, default_value = "random", ignore_case = true, value_parser = one_of(vec![("random", Policy::Random), ("engine", Policy::Engine)]))]
+    pub policy: Policy,
+    /// One seed gives one output, on any number of threads
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
 }
 
 #[derive(Args)]

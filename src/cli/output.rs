@@ -21,7 +21,7 @@ pub enum Format {
     Jsonl,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct OutputOptions {
     /// The form of the results [default: by the extension of --output, otherwise text]
@@ -98,6 +98,8 @@ impl Cell {
             }
             Self::Text(text) => text.into(),
             Self::Count(count) => count.to_string().into(),
+            // Written out, so large a number would be read as an integer that does not fit.
+            Self::Number(number) if *number >= 1e15 => format!("{number:e}").into(),
             Self::Number(number) => number.to_string().into(),
             Self::Flag(flag) => flag.to_string().into(),
         }

@@ -1,15 +1,17 @@
 //! `uttt show`.
 
 use super::batch::Batch;
+use super::draft::Draft;
 use super::options::{PositionOptions, one_of};
-use super::output::{Cell, OutputOptions};
+use super::output::{self, Cell, OutputOptions};
 use super::status::bad_input;
-use crate::render::board;
+use crate::render::{board, svg};
 use anyhow::Result;
+use std::path::PathBuf;
 use uttt::{Monitor, Notation};
 
 pub const EXAMPLES: &str = "Examples:
-  uttt show \"ee ea ac\"
+  uttt show \"ee ea ac\" --svg board.svg
   uttt show \"e5 d6 c9\" --to fen";
 
 #[derive(clap::Args)]
@@ -24,14 +26,26 @@ pub struct Arguments {
     positions: PositionOptions,
     #[command(flatten)]
     output: OutputOptions,
+    /// Also draw the position as a picture
+    #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
+    svg: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let columns: &[&str] = if arguments.to.is_some() { &["text"] } else { &[] };
+    output::protect(
+        "--svg",
+        arguments.svg.as_deref(),
+        &[("the output file", arguments.output.path())],
+    )?;
+    let mut picture = arguments.svg.as_deref().map(|path| Draft::new("--svg", path)).transpose()?;
     Batch::open((&arguments.positions, &arguments.output), columns, None, monitor)?.run(
         |batch, entry| {
             let converted = arguments.to.map(|notation| entry.position.to_notation(notation));
             let converted = converted.transpose().map_err(bad_input)?;
+            picture
+                .take()
+                .map_or(Ok(()), |picture| picture.write(&svg::draw(&entry.position, &[])))?;
             if !batch.output.is_text() {
                 return batch.row(entry, converted.map(Cell::Text));
             }

@@ -1,16 +1,17 @@
 //! `uttt solve`.
 
 use super::batch::{self, Batch};
+use super::draft::Draft;
 use super::input::Entry;
 use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions};
 use super::output::{self, Cell, OutputOptions};
 use super::status;
+use super::tally::Tally;
 use crate::render::{board, words};
 use anyhow::{Context, Result};
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use tempfile::NamedTempFile;
 use uttt::{Ask, CertificateError, Monitor, Position, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
@@ -18,7 +19,7 @@ pub const EXAMPLES: &str = "Examples:
   uttt solve \"$POSITION\" --distance --rules tied-both
   uttt solve --input positions.csv --output results.csv --time 10s";
 
-const COLUMNS: [&str; 8] =
+pub const COLUMNS: [&str; 8] =
     ["result", "best_move", "plies", "estimate", "line", "depth", "nodes", "seconds"];
 
 #[derive(clap::Args)]
@@ -48,17 +49,22 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut settings = resources.settings(monitor);
     settings.certificates = certificate.is_some();
     let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
-    let mut draft = certificate.as_deref().map(Draft::new).transpose()?;
-    cache.with_solver(&settings, |solver| {
+    let mut draft =
+        certificate.as_deref().map(|path| Draft::new("--certificate", path)).transpose()?;
+    let mut tally = Tally::default();
+    let result = cache.with_solver(&settings, |solver| {
         batch.run(|batch, entry| {
             let start = Instant::now();
             let solution = solver.solve(&entry.position, &query);
             batch.warn(solver.cache());
-            report(batch, entry, &solution, &query, start.elapsed())?;
+            if batch.is_many() {
+                tally.add(solution.value, query.ask);
+            }
+            report(batch, entry, &solution, Some(&query), start.elapsed())?;
             let Some(draft) = draft.take() else { return Ok(()) };
             batch.flush()?;
             batch.progress.begin(|| "writing the certificate".into());
-            if !draft.complete(solver, &entry.position, solution.value)? {
+            if !certify(draft, solver, &entry.position, solution.value)? {
                 batch.progress.suspend(|| {
                     status::tell(
                         "warning",
@@ -68,14 +74,17 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             }
             Ok(())
         })
-    })
+    });
+    tally.report();
+    result
 }
 
-fn report(
+/// With its `query`, the text advises how to search longer.
+pub fn report(
     batch: &mut Batch,
     entry: &Entry,
     solution: &Solution,
-    query: &Query,
+    query: Option<&Query>,
     time: Duration,
 ) -> Result<()> {
     if !batch.output.is_text() {
@@ -114,7 +123,7 @@ fn one_line(entry: &Entry, solution: &Solution) -> String {
 fn in_full(
     position: &Position,
     solution: &Solution,
-    query: &Query,
+    query: Option<&Query>,
     time: Duration,
 ) -> Result<String> {
     let mut text = board::draw(position);
@@ -130,7 +139,7 @@ fn in_full(
         guess(!solution.value.is_exact())
     )?;
     writeln!(text, "{}", effort(solution.nodes, solution.depth, time))?;
-    text.extend(advice(solution, query));
+    text.extend(query.and_then(|query| advice(solution, query)));
     Ok(text)
 }
 
@@ -159,54 +168,14 @@ pub fn advice(solution: &Solution, query: &Query) -> Option<String> {
     (lacks_result || lacks_distance).then(|| format!("\n{start}To search longer, {budget}.\n"))
 }
 
-/// A certificate in the making. It takes its name only when it is whole.
-struct Draft<'a> {
-    path: &'a Path,
-    /// `None` for a pipe or a device, which must be written in place.
-    file: Option<NamedTempFile>,
-}
-
-impl<'a> Draft<'a> {
-    /// Fails at once on a bad path, before any search.
-    fn new(path: &'a Path) -> Result<Self> {
-        if path.is_dir() || path == Path::new("-") {
-            return Err(status::bad_input(format!(
-                "--certificate needs a file, not {}",
-                path.display()
-            )));
-        }
-        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Ok(Self { path, file: None });
-        }
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Made as any other file is, and not for its owner alone.
-        let file = tempfile::Builder::new()
-            .prefix(".uttt-")
-            .make_in(folder, |path| std::fs::File::create_new(path));
-        Ok(Self {
-            path,
-            file: Some(file.with_context(|| format!("cannot write {}", path.display()))?),
-        })
+/// Whether there was a proof to write.
+fn certify(draft: Draft, solver: &mut Solver, position: &Position, value: Value) -> Result<bool> {
+    if value == Value::Unknown {
+        return Ok(false);
     }
-
-    /// Whether there was a proof to write.
-    fn complete(self, solver: &mut Solver, position: &Position, value: Value) -> Result<bool> {
-        if value == Value::Unknown {
-            return Ok(false);
-        }
-        let write = || match self.file {
-            None => solver.write_certificate(position, value, std::fs::File::create(self.path)?),
-            Some(file) => {
-                solver.write_certificate(position, value, file.as_file())?;
-                file.persist(self.path).map(drop).map_err(|error| error.error.into())
-            }
-        };
-        match write() {
-            Err(CertificateError::Interrupted) => Ok(false),
-            result => result
-                .map(|()| true)
-                .with_context(|| format!("cannot write {}", self.path.display())),
-        }
+    let path = draft.path;
+    match draft.complete(|file| solver.write_certificate(position, value, file)) {
+        Err(CertificateError::Interrupted) => Ok(false),
+        result => result.map(|()| true).with_context(|| format!("cannot write {}", path.display())),
     }
 }

@@ -23,6 +23,13 @@ impl Outlook {
     pub fn chance(self) -> f32 {
         1.0 / (1.0 + (-self.logit as f32 / UNIT as f32).exp())
     }
+
+    /// The nodes that a proof is expected to take, whichever way it goes.
+    pub fn expected_work(self) -> f32 {
+        let chance = self.chance();
+        let log = chance * self.success_cost as f32 + (1.0 - chance) * self.failure_cost as f32;
+        (2.0 * log / UNIT as f32).exp2()
+    }
 }
 
 /// The first-layer sum over the lines and all boards but one: what most siblings share.

@@ -1,4 +1,4 @@
-//! The network that judges positions. It orders and prioritises, and never decides a result.
+//! The networks that judge positions. They order, prioritise and estimate, and never decide a result.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -13,4 +13,4 @@ mod tests;
 
 pub(crate) use evaluator::{Evaluator, Outlook};
 pub(crate) use kernel::{InstructionSet, Kernel, Task};
-pub(crate) use network::Network;
+pub(crate) use network::{Network, Networks};

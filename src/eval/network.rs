@@ -39,7 +39,7 @@ pub struct Head {
     pub output_bias: [i32; 16],
 }
 
-/// All weights. `data/network.bin` holds exactly these bytes.
+/// All weights. A network's file in `data/` holds exactly these bytes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Network {
@@ -52,14 +52,24 @@ pub struct Network {
 struct AlignedBytes([u8; size_of::<Network>()]);
 
 #[cfg(target_endian = "big")]
-compile_error!("data/network.bin is little-endian");
+compile_error!("the networks in data/ are little-endian");
 
-static BUILT_IN: AlignedBytes = AlignedBytes(*include_bytes!("../../data/network.bin"));
+static PROOF: AlignedBytes = AlignedBytes(*include_bytes!("../../data/network.bin"));
+static PLAY: AlignedBytes = AlignedBytes(*include_bytes!("../../data/play-network.bin"));
 
-impl Network {
-    /// The network that ships with the program.
-    pub fn built_in() -> &'static Self {
-        bytemuck::from_bytes(&BUILT_IN.0)
+/// Two networks of one shape, trained for different jobs.
+#[derive(Clone, Copy)]
+pub struct Networks {
+    /// Judges whether the attacker wins, and what a proof will cost.
+    pub proof: &'static Network,
+    /// Judges the expected score of a defender to move. Only its first output means anything.
+    pub play: &'static Network,
+}
+
+impl Networks {
+    /// The networks that ship with the program.
+    pub fn built_in() -> Self {
+        Self { proof: bytemuck::from_bytes(&PROOF.0), play: bytemuck::from_bytes(&PLAY.0) }
     }
 }
 

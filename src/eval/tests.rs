@@ -44,7 +44,8 @@ fn check_all_paths_agree(network: &'static Network) {
 
 #[test]
 fn kernels_shortcuts_and_mirror_images_agree() {
-    check_all_paths_agree(Network::built_in());
+    check_all_paths_agree(Networks::built_in().proof);
+    check_all_paths_agree(Networks::built_in().play);
 }
 
 #[test]

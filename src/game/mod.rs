@@ -8,6 +8,7 @@ mod coordinates;
 mod exact_key;
 pub(crate) mod grid;
 mod overview;
+mod portrait;
 mod position;
 mod rules;
 mod setup;
@@ -27,6 +28,7 @@ mod tables {
 pub use coordinates::{Move, Player, Square};
 pub(crate) use exact_key::ExactKey;
 pub(crate) use overview::Overview;
+pub(crate) use portrait::Portrait;
 pub use position::{BoardStatus, IllegalMove, Outcome, Position};
 pub use rules::Rules;
 pub use setup::ImpossiblePosition;

@@ -117,15 +117,41 @@ impl Position {
     /// The legal moves in alphabetical order. A finished game has none.
     #[inline]
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + use<> {
-        let boards = match self.forced {
+        let filled = self.filled;
+        grid::squares(self.playable()).flat_map(move |board| {
+            grid::squares(grid::ALL & !filled[board]).map(move |cell| Move::at(board, cell))
+        })
+    }
+
+    #[inline]
+    fn playable(&self) -> u16 {
+        match self.forced {
             Some(board) => board.bit(),
             None if self.outcome().is_some() => 0,
             None => grid::ALL & !self.closed,
-        };
-        let filled = self.filled;
-        grid::squares(boards).flat_map(move |board| {
-            grid::squares(grid::ALL & !filled[board]).map(move |cell| Move::at(board, cell))
-        })
+        }
+    }
+
+    /// The number of legal moves.
+    #[inline]
+    pub(crate) fn move_count(&self) -> u32 {
+        grid::squares(self.playable()).map(|board| 9 - self.filled[board].count_ones()).sum()
+    }
+
+    /// Any legal move, each as likely as the others.
+    #[inline]
+    pub(crate) fn random_move(&self, rng: &mut fastrand::Rng) -> Option<Move> {
+        self.legal_moves().nth(rng.u32(..self.move_count().max(1)) as usize)
+    }
+
+    /// The empty cells of the boards that are not closed.
+    pub fn cells_left(&self) -> u32 {
+        Square::all().map(|board| self.free_cells(board).count_ones()).sum()
+    }
+
+    /// Whether a player has three boards in a line.
+    pub(crate) fn has_line(&self) -> bool {
+        self.owned().into_iter().any(grid::has_line)
     }
 
     /// The position after a move.

@@ -37,6 +37,19 @@ impl Symmetry {
         }
     }
 
+    /// The place in [`Symmetry::ALL`].
+    pub const fn number(self) -> usize {
+        self.0
+    }
+
+    /// This symmetry followed by another.
+    pub const fn then(self, next: Self) -> Self {
+        // After a transposition, mirroring the columns mirrors what were the rows.
+        let mirrors =
+            if self.0 & 4 == 0 { next.0 & 3 } else { (next.0 & 1) << 1 | next.0 >> 1 & 1 };
+        Self(self.0 ^ mirrors ^ next.0 & 4)
+    }
+
     pub const fn of_set(self, set: u16) -> u16 {
         SET_IMAGES[self.0][(set & grid::ALL) as usize]
     }

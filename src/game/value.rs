@@ -55,8 +55,12 @@ impl Value {
 
     /// What two facts prove together, or `None` if they contradict each other.
     pub fn and(self, other: Self) -> Option<Self> {
-        let bounds = (self.worst().max(other.worst()), self.best().min(other.best()));
-        Self::ALL.into_iter().find(|value| (value.worst(), value.best()) == bounds)
+        Self::between(self.worst().max(other.worst()), self.best().min(other.best()))
+    }
+
+    /// The value with these bounds, in half points.
+    pub(crate) fn between(worst: u8, best: u8) -> Option<Self> {
+        Self::ALL.into_iter().find(|value| (value.worst(), value.best()) == (worst, best))
     }
 
     /// The lowest score that is still possible, in half points.

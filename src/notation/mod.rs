@@ -91,17 +91,41 @@ impl Reader {
     /// # Errors
     /// If the text is malformed or ambiguous, the position impossible, or a move illegal.
     pub fn position(&self, text: &str) -> Result<Position, NotationError> {
+        let (_, _, end) = self.read(text)?;
+        Ok(self.board.map_or(Ok(end), |board| end.with_forced_board(board))?)
+    }
+
+    /// Reads a game: its first position and its moves. A list of moves starts from the empty
+    /// board, and a position is a game with no moves yet.
+    ///
+    /// # Errors
+    /// As [`Reader::position`].
+    pub fn game(&self, text: &str) -> Result<(Position, Vec<Move>), NotationError> {
+        self.read(text).map(|(start, moves, _)| (start, moves))
+    }
+
+    /// The first position, the moves and the last position.
+    fn read(self, text: &str) -> Parsed<(Position, Vec<Move>, Position)> {
         let text = clean(text)?;
-        let start = Position::start_with(self.first.unwrap_or(Player::X), self.rules);
-        let position = match self.setup(&text)? {
+        let mut start = Position::start_with(self.first.unwrap_or(Player::X), self.rules);
+        let (moves, end) = match self.setup(&text)? {
             Some(mut setup) => {
                 setup.forced = self.board.unwrap_or(setup.forced);
-                return Ok(setup.validate(self.rules)?);
+                start = setup.validate(self.rules)?;
+                (vec![], start)
             }
-            None if text == "start" || text == "startpos" => start,
+            None if text == "start" || text == "startpos" => (vec![], start),
             None => moves::play(&start, &text, self.numbers)?,
         };
-        Ok(self.board.map_or(Ok(position), |board| position.with_forced_board(board))?)
+        Ok((start, moves, end))
+    }
+
+    /// Reads a list of moves that are played on from a position.
+    ///
+    /// # Errors
+    /// If a move is malformed or illegal.
+    pub fn moves(&self, from: &Position, moves: &str) -> Result<Vec<Move>, NotationError> {
+        Ok(moves::play(from, &clean(moves)?, self.numbers)?.0)
     }
 
     /// Plays a list of moves on from a position.
@@ -109,7 +133,7 @@ impl Reader {
     /// # Errors
     /// If a move is malformed or illegal.
     pub fn play(&self, from: &Position, moves: &str) -> Result<Position, NotationError> {
-        moves::play(from, &clean(moves)?, self.numbers)
+        Ok(moves::play(from, &clean(moves)?, self.numbers)?.1)
     }
 
     /// `None` if the text is no description of a board, and so may be moves.
@@ -206,6 +230,13 @@ impl Position {
             Ok(_) => Ok(()),
             Err(error) => refuse!("this notation cannot hold the position: {error}"),
         }
+    }
+}
+
+impl Move {
+    /// The square of the 9x9 grid, with `a1` at the bottom left, as UGI writes a move.
+    pub fn algebraic(self) -> String {
+        moves::algebraic(self)
     }
 }
 

@@ -48,13 +48,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// Plays a lower-case list of moves.
-pub fn play(from: &Position, text: &str, numbers: Option<NumberedMoves>) -> Parsed<Position> {
-    let mut position = *from;
+/// Plays a lower-case list of moves, and returns them with the position that they lead to.
+pub fn play(
+    from: &Position,
+    text: &str,
+    numbers: Option<NumberedMoves>,
+) -> Parsed<(Vec<Move>, Position)> {
+    let (mut moves, mut position) = (vec![], *from);
     let mut words = words(text);
-    let mut count = 0;
     while let Some(word) = words.next() {
-        count += 1;
         let mut written = word.to_owned();
         let mv = match (word.parse::<usize>(), numbers) {
             (Err(_), _) => {
@@ -74,11 +76,12 @@ pub fn play(from: &Position, text: &str, numbers: Option<NumberedMoves>) -> Pars
                 }
             }
         };
-        let next = mv
-            .map_err(String::from)
-            .and_then(|mv| position.play(mv).map_err(|why| why.to_string()));
-        position = next
-            .map_err(|why| NotationError(format!("move {count}, {}: {why}", quoted(&written))))?;
+        let refusal = |why: &dyn std::fmt::Display| {
+            NotationError(format!("move {}, {}: {why}", moves.len() + 1, quoted(&written)))
+        };
+        let mv = mv.map_err(|why| refusal(&why))?;
+        position = position.play(mv).map_err(|why| refusal(&why))?;
+        moves.push(mv);
     }
-    Ok(position)
+    Ok((moves, position))
 }

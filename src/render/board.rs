@@ -3,16 +3,17 @@
 
 use super::words;
 use anstyle::{AnsiColor, Style};
-use uttt::{BoardStatus, Move, Player, Position, Square};
+use std::fmt::Write;
+use uttt::{BoardStatus, Move, MoveAnalysis, Player, Position, Square, Value};
 
 const BOARD_WIDTH: usize = 11;
 const FAINT: Style = Style::new().dimmed();
 const PLAYABLE: Style = AnsiColor::Green.on_default().bold();
 
 /// Three characters to show in an empty cell.
-pub struct Label {
-    pub text: String,
-    pub style: Style,
+struct Label {
+    text: String,
+    style: Style,
 }
 
 pub fn painted(text: &str, style: Style) -> String {
@@ -31,8 +32,36 @@ pub fn draw(position: &Position) -> String {
     draw_labelled(position, |_| Label { text: " * ".into(), style: PLAYABLE })
 }
 
-/// As [`draw`], with a label on each legal move.
-pub fn draw_labelled(position: &Position, label: impl Fn(Move) -> Label) -> String {
+pub const fn style_of_value(value: Value) -> Style {
+    match value {
+        Value::Win => AnsiColor::Green.on_default().bold(),
+        Value::Loss => AnsiColor::Magenta.on_default().bold(),
+        Value::Unknown => Style::new().italic(),
+        _ => AnsiColor::Yellow.on_default().bold(),
+    }
+}
+
+/// As [`draw`], with the value of each legal move and a key to them.
+pub fn draw_analysed(position: &Position, analyses: &[MoveAnalysis]) -> String {
+    let label = |mv: Move| match analyses.iter().find(|analysis| analysis.mv == mv) {
+        Some(MoveAnalysis { solution, .. }) => Label {
+            text: format!(" {:2}", words::label(solution)),
+            style: style_of_value(solution.value),
+        },
+        None => Label { text: " * ".into(), style: Style::new() },
+    };
+    let (mut text, side) = (draw_labelled(position, label), position.side_to_move());
+    if !analyses.is_empty() {
+        let _ = writeln!(text, "Proved for {side}: W win, D draw, L loss.");
+    }
+    if analyses.iter().any(|analysis| !analysis.solution.value.is_exact()) {
+        let estimate = format!("A number is only an estimate: {side}'s expected score in percent.");
+        let _ = writeln!(text, "D+ at least a draw, D- at most. {estimate}");
+    }
+    text
+}
+
+fn draw_labelled(position: &Position, label: impl Fn(Move) -> Label) -> String {
     let boards: Vec<Square> = Square::all().collect();
     let legend = ["  cells", "  a b c", "  d e f", "  g h i"];
     let mut lines = vec![];

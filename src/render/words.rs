@@ -43,6 +43,18 @@ pub fn result(solution: &Solution, side: Player) -> String {
     }
 }
 
+/// One or two characters. Proofs are letters and estimates are numbers, so neither passes for the other.
+pub fn label(solution: &Solution) -> String {
+    match solution.value {
+        Value::Win => "W".into(),
+        Value::Draw => "D".into(),
+        Value::Loss => "L".into(),
+        Value::AtLeastDraw => "D+".into(),
+        Value::AtMostDraw => "D-".into(),
+        Value::Unknown => score(solution.estimate).replace("0.", ""),
+    }
+}
+
 pub fn line(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -1,18 +1,23 @@
-//! Alpha-beta on the network's scores (principal variation search), for estimates and their lines.
+//! Alpha-beta on the play network's scores (principal variation search), for estimates and play.
 //!
-//! Nothing here is a proof, even where a score says that the game is won.
+//! It looks less deeply at moves that seem poor. So nothing here is a proof, even where a score
+//! says that the game is won, and its table entries are salted apart from those of the proofs.
 
+use super::contest::{Contest, Glance, SURE, expectation};
 use super::table::Entry;
 use super::{Limit, Stopped, Table, Team, Worker};
-use crate::eval::{Evaluator, Outlook};
-use crate::game::{ATTACKER, DEFENDER, Key, Move, Position, State};
+use crate::eval::Evaluator;
+use crate::game::{Move, Position};
 
-const SALT: Key = Key::salt(2);
-/// The score of a mover that the network is sure will win. A draw is 0.
-const SURE: i32 = 30_000;
-const INFINITE: i32 = 32_000;
+const INFINITE: i32 = i16::MAX as i32;
 /// Threads announce themselves only in subtrees at least this deep.
-const SHARED_DEPTH: u8 = 3;
+const SHARED_DEPTH: u8 = 5;
+/// This search stores every node, so it needs the table to grow sooner than a proof does.
+const EXTRA_GROWTH: u64 = 3;
+/// This near the leaves, a move is not searched if its score alone is ample: beyond what it must
+/// reach by a margin, and by more for each ply.
+const AMPLE_DEPTH: u8 = 2;
+const AMPLE_MARGIN: [i32; 2] = [100, 30];
 
 /// The outcome of a search to one depth.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +26,7 @@ pub struct Estimate {
     pub score: f64,
     pub line: Vec<Move>,
     pub depth: u8,
-    /// The search ended in known results, so a deeper one would say the same.
+    /// The search reached the end of the game, so a deeper one is pointless.
     pub is_final: bool,
 }
 
@@ -34,100 +39,90 @@ pub fn search(
     depth: u8,
     limit: Limit,
 ) -> Result<Estimate, Stopped> {
-    let node = Node::new(position);
+    let (node, start) = (Contest::new(position), team.nodes());
     let (score, best) = match depth {
-        0 => (node.judge(|view| team.evaluator().assess(&node.0[view])).0, None),
-        1 => node.best_leaf(team.evaluator(), INFINITE),
-        _ => team.run(limit, |worker| worker.negamax(&node, depth, -INFINITE, INFINITE))?,
+        0 => (node.glance(team.play_evaluator()).score, None),
+        1 => best_leaf(&node, team.play_evaluator(), INFINITE),
+        _ => team.run(limit, |worker| worker.negamax(&node, depth, Window::WHOLE))?,
     };
+    team.table().count_nodes(EXTRA_GROWTH * (team.nodes() - start), || team.has_reached(limit));
     Ok(Estimate {
-        score: 0.5 + 0.5 * f64::from(score.clamp(-SURE, SURE)) / f64::from(SURE),
+        score: expectation(score),
         line: line(team.table(), node, best, depth),
         depth,
-        is_final: depth > 0 && (score.abs() > SURE || depth >= node.0[0].cells_left()),
+        is_final: depth > 0 && (score.abs() > SURE || depth >= node.cells_left()),
     })
 }
 
-fn line(table: &Table, mut node: Node, mut best: Option<Move>, depth: u8) -> Vec<Move> {
+/// Deepens until a depth ends with `nodes` spent in all.
+pub fn briefly(
+    team: &mut Team,
+    position: &Position,
+    nodes: u64,
+    limit: Limit,
+) -> Result<Estimate, Stopped> {
+    let last_node = team.nodes() + nodes;
+    let mut estimate = search(team, position, 2, limit)?;
+    while !estimate.is_final && team.nodes() < last_node {
+        estimate = search(team, position, estimate.depth + 1, limit)?;
+    }
+    Ok(estimate)
+}
+
+/// After a search to `depth` was stopped: the best move that it had finished with, if any.
+pub fn unfinished(team: &Team, position: &Position, depth: u8) -> Option<Estimate> {
+    let node = Contest::new(position);
+    let record = Record::of(team.table(), &node).filter(|record| record.depth == depth)?;
+    let line = line(team.table(), node, record.best, depth);
+    Some(Estimate { score: expectation(record.score), line, depth, is_final: false })
+}
+
+fn line(table: &Table, mut node: Contest, mut best: Option<Move>, depth: u8) -> Vec<Move> {
     let mut line = vec![];
     while let Some(mv) = best.filter(|_| line.len() < depth.into()) {
         line.push(mv);
         node = node.after(mv);
-        best = table.get(node.key()).and_then(|entry| Record::unpack(entry).best);
+        best = Record::of(table, &node).and_then(|record| record.best);
     }
     line
 }
 
-/// A position with its mover as the attacker, and with its opponent as the attacker.
+/// A score and the move that gets it.
+type Best = (i32, Option<Move>);
+
+/// A search to depth 1.
+#[inline]
+fn best_leaf(node: &Contest, evaluator: &mut Evaluator, beta: i32) -> Best {
+    let mut best = (-INFINITE, None);
+    node.glance_at_moves(evaluator, |mv, glance| {
+        if glance.score > best.0 {
+            best = (glance.score, Some(mv));
+        }
+        best.0 < beta
+    });
+    best
+}
+
+/// A score matters exactly only if it lies between these.
 #[derive(Clone, Copy)]
-struct Node([State; 2]);
+struct Window {
+    alpha: i32,
+    beta: i32,
+}
 
-impl Node {
-    fn new(position: &Position) -> Self {
-        let state = State::new(position, position.side_to_move());
-        Self([state, state.swapped()])
-    }
+impl Window {
+    const WHOLE: Self = Self { alpha: -INFINITE, beta: INFINITE };
 
-    fn after(&self, mv: Move) -> Self {
-        Self([self.0[1].after(mv), self.0[0].after(mv)])
-    }
-
-    fn key(&self) -> Key {
-        self.0[0].key() ^ SALT
-    }
-
-    /// The mover's score, and whether the static rules make it certain.
-    fn judge(&self, mut assess: impl FnMut(usize) -> Outlook) -> (i32, bool) {
-        let foregone = [self.0[0].foregone(), self.0[1].foregone()];
-        // Sooner is better, and a finished game is soonest.
-        let won = || {
-            SURE + 1
-                + i32::from(self.0[0].cells_left())
-                + 100 * i32::from(self.0[0].ending().is_some())
-        };
-        match foregone {
-            [Some(ATTACKER), _] => (won(), true),
-            [_, Some(ATTACKER)] => (-won(), true),
-            [Some(DEFENDER), Some(DEFENDER)] => (0, true),
-            _ => {
-                let wins = if foregone[0].is_some() { 0.0 } else { assess(0).chance() };
-                let holds = if foregone[1].is_some() { 1.0 } else { assess(1).chance() };
-                (((wins + holds - 1.0) * SURE as f32) as i32, false)
-            }
-        }
-    }
-
-    fn candidates(&self, evaluator: &mut Evaluator) -> impl Iterator<Item = Candidate> {
-        self.0.iter().for_each(|state| evaluator.turn_to(state));
-        self.0[0].moves().map(move |mv| {
-            let (node, board) = (self.after(mv), mv.board().index());
-            let (score, is_certain) =
-                node.judge(|view| evaluator.assess_child(&self.0[1 - view], board, &node.0[view]));
-            Candidate { node, mv, score: -score, is_certain }
-        })
-    }
-
-    /// A search to depth 1.
-    fn best_leaf(&self, evaluator: &mut Evaluator, beta: i32) -> (i32, Option<Move>) {
-        let mut best = (-INFINITE, None);
-        for candidate in self.candidates(evaluator) {
-            if candidate.score > best.0 {
-                best = (candidate.score, Some(candidate.mv));
-                if candidate.score >= beta {
-                    break;
-                }
-            }
-        }
-        best
+    const fn is_null(self) -> bool {
+        self.beta - self.alpha == 1
     }
 }
 
-struct Candidate {
-    node: Node,
+/// A move of a node on the current path.
+#[derive(Clone, Copy)]
+pub struct Candidate {
     mv: Move,
-    /// For the player who makes the move, without search.
-    score: i32,
-    is_certain: bool,
+    glance: Glance,
 }
 
 /// What the table holds of a node.
@@ -141,15 +136,16 @@ struct Record {
 }
 
 impl Record {
-    fn unpack(entry: Entry) -> Self {
-        let [low, high, bounds, depth, best, ..] = entry.payload.to_le_bytes();
-        Self {
+    #[inline]
+    fn of(table: &Table, node: &Contest) -> Option<Self> {
+        let [low, high, bounds, depth, best, ..] = table.get(node.key())?.payload.to_le_bytes();
+        Some(Self {
             score: i16::from_le_bytes([low, high]).into(),
             is_lower_bound: bounds & 1 != 0,
             is_upper_bound: bounds & 2 != 0,
             depth,
             best: Move::unpack(best),
-        }
+        })
     }
 
     fn pack(self) -> u64 {
@@ -159,88 +155,129 @@ impl Record {
     }
 }
 
+/// The plies by which a later move is searched less deeply. `shortfall` is how far its score
+/// without search lies below what it must beat.
+fn reduction(depth: u8, place: usize, shortfall: i32) -> u8 {
+    let log = |number: usize| (number * number).ilog2() as i32;
+    let lateness = 8 * log(depth.into()) * log(place + 1);
+    let hundredths = lateness + 100 * shortfall.max(-30) / (15 + 2 * i32::from(depth));
+    (hundredths / 100).clamp(0, depth.into()) as u8
+}
+
 impl Worker<'_> {
-    /// The score of an unfinished game, exact if it lies between `alpha` and `beta` and a bound
-    /// otherwise, and the best move.
-    fn negamax(
-        &mut self,
-        node: &Node,
-        depth: u8,
-        alpha: i32,
-        beta: i32,
-    ) -> Result<(i32, Option<Move>), Stopped> {
-        let known = self.table.get(node.key()).map(Record::unpack);
+    /// Searches an unfinished game. Outside the window, the score is only a bound.
+    fn negamax(&mut self, node: &Contest, depth: u8, window: Window) -> Result<Best, Stopped> {
+        let known = Record::of(self.table, node);
         if let Some(record) = known.filter(|record| record.depth >= depth)
-            && (record.is_lower_bound || record.score <= alpha)
-            && (record.is_upper_bound || record.score >= beta)
+            && (record.is_lower_bound || record.score <= window.alpha)
+            && (record.is_upper_bound || record.score >= window.beta)
         {
             return Ok((record.score, record.best));
         }
-        let start = self.nodes();
+        let (start, first) = (self.nodes(), self.candidates.len());
         self.count_node()?;
-        let (score, best) = if depth == 1 {
-            node.best_leaf(self.evaluator, beta)
+        let hint = known.and_then(|record| record.best);
+        let mut best = (-INFINITE, None);
+        let searched = if depth == 1 {
+            best = best_leaf(node, self.play_evaluator, window.beta);
+            Ok(())
         } else {
-            self.best_subtree(node, depth, (alpha, beta), known.and_then(|record| record.best))?
+            self.list_candidates(node, hint);
+            self.try_candidates(node, first, depth, window, &mut best)
         };
-        let record = Record {
-            score,
-            is_lower_bound: score > alpha,
-            is_upper_bound: score < beta,
-            depth,
-            best,
-        };
-        self.table.put(node.key(), Entry { payload: record.pack(), work: self.work_since(start) });
-        Ok((score, best))
+        self.candidates.truncate(first);
+        let is_lower_bound = best.0 > window.alpha;
+        if searched.is_ok() || is_lower_bound {
+            let record = Record {
+                score: best.0,
+                is_lower_bound,
+                is_upper_bound: searched.is_ok() && best.0 < window.beta,
+                depth,
+                best: if is_lower_bound { best.1 } else { hint.or(best.1) },
+            };
+            let entry = Entry { payload: record.pack(), work: self.work_since(start) };
+            self.table.put(node.key(), entry);
+        }
+        searched.map(|()| best)
     }
 
-    fn best_subtree(
+    /// Pushes the moves, the most promising first.
+    fn list_candidates(&mut self, node: &Contest, hint: Option<Move>) {
+        let first = self.candidates.len();
+        node.glance_at_moves(self.play_evaluator, |mv, glance| {
+            self.table.prefetch(node.key_after(mv));
+            self.candidates.push(Candidate { mv, glance });
+            true
+        });
+        self.candidates[first..].sort_by_key(|candidate| {
+            if Some(candidate.mv) == hint { -INFINITE } else { -candidate.glance.score }
+        });
+    }
+
+    fn try_candidates(
         &mut self,
-        node: &Node,
+        node: &Contest,
+        first: usize,
         depth: u8,
-        (mut alpha, beta): (i32, i32),
-        hint: Option<Move>,
-    ) -> Result<(i32, Option<Move>), Stopped> {
-        let mut candidates: Vec<Candidate> = node.candidates(self.evaluator).collect();
-        candidates.sort_by_key(|candidate| (Some(candidate.mv) != hint, -candidate.score));
+        mut window: Window,
+        best: &mut Best,
+    ) -> Result<(), Stopped> {
         let crowd = self.crowd.filter(|_| depth >= SHARED_DEPTH);
-        let mut best = (-INFINITE, None);
-        for index in 0..candidates.len() {
-            if let Some(crowd) = crowd.filter(|_| index > 0) {
-                crowd.prefer_vacant(&mut candidates[index..], |candidate| candidate.node.key());
+        let end = self.candidates.len();
+        for index in first..end {
+            if let Some(crowd) = crowd.filter(|_| index > first) {
+                let key = |candidate: &Candidate| node.key_after(candidate.mv);
+                crowd.prefer_vacant(&mut self.candidates[index..end], key);
             }
-            let candidate = &candidates[index];
-            crowd.inspect(|crowd| crowd.enter(candidate.node.key()));
-            let score = self.score_move(candidate, depth - 1, (alpha, beta), index == 0);
-            crowd.inspect(|crowd| crowd.leave(candidate.node.key()));
+            let candidate = self.candidates[index];
+            crowd.inspect(|crowd| crowd.enter(node.key_after(candidate.mv)));
+            let score = self.score_move(node, candidate, index - first, depth - 1, window);
+            crowd.inspect(|crowd| crowd.leave(node.key_after(candidate.mv)));
             let score = score?;
             if score > best.0 {
-                best = (score, Some(candidate.mv));
-                alpha = alpha.max(score);
-                if alpha >= beta {
+                *best = (score, Some(candidate.mv));
+                window.alpha = window.alpha.max(score);
+                if score >= window.beta {
                     break;
                 }
             }
         }
-        Ok(best)
+        Ok(())
     }
 
+    /// `place` is the move's rank among its siblings, from 0.
     fn score_move(
         &mut self,
-        candidate: &Candidate,
+        node: &Contest,
+        Candidate { mv, glance }: Candidate,
+        place: usize,
         depth: u8,
-        (alpha, beta): (i32, i32),
-        is_first: bool,
+        window: Window,
     ) -> Result<i32, Stopped> {
-        if candidate.is_certain {
-            return Ok(candidate.score);
+        let Window { alpha, beta } = window;
+        let is_ample = window.is_null()
+            && depth <= AMPLE_DEPTH
+            && beta.abs() < SURE
+            && glance.score >= beta + AMPLE_MARGIN[0] + AMPLE_MARGIN[1] * i32::from(depth);
+        if glance.is_certain || is_ample {
+            return Ok(glance.score);
         }
-        if !is_first {
-            let score = -self.negamax(&candidate.node, depth, -alpha - 1, -alpha)?.0;
+        let mut look = |depth, alpha: i32, beta: i32| match depth {
+            0 => Ok(glance.score),
+            _ => {
+                Ok(-self.negamax(&node.after(mv), depth, Window { alpha: -beta, beta: -alpha })?.0)
+            }
+        };
+        if place > 0 {
+            let reduced = depth - reduction(depth, place, alpha.min(SURE) - glance.score);
+            let mut score = look(reduced, alpha, alpha + 1)?;
+            if score > alpha && reduced < depth {
+                score = look(depth, alpha, alpha + 1)?;
+            }
             if score <= alpha || score >= beta {
                 return Ok(score);
             }
         }
-        Ok(-self.negamax(&candidate.node, depth, -beta, -alpha)?.0)
+        look(depth, alpha, beta)
     }
 }

@@ -25,7 +25,12 @@ impl Monitor {
         self.0.interrupted.store(true, Relaxed);
     }
 
-    /// Whether [`Monitor::interrupt`] was called.
+    /// Takes back an interruption, so that later work runs its course.
+    pub fn resume(&self) {
+        self.0.interrupted.store(false, Relaxed);
+    }
+
+    /// Whether the work is interrupted.
     pub fn is_interrupted(&self) -> bool {
         self.0.interrupted.load(Relaxed)
     }

@@ -5,10 +5,12 @@
 
 pub(crate) mod alpha_beta;
 pub(crate) mod checkpoint;
+pub(crate) mod contest;
 mod crowd;
 pub(crate) mod endgame;
 pub(crate) mod estimate;
 mod expansion;
+pub(crate) mod guided;
 mod meter;
 pub(crate) mod proof;
 mod proof_numbers;

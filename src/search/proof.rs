@@ -73,6 +73,16 @@ pub fn known(table: &Table, state: &State) -> Option<Answer> {
     solved(table, state.key())
 }
 
+/// Enters an answer that another search has proved.
+pub fn store(table: &Table, state: &State, answer: Answer, work: f32) {
+    table.put(state.key(), Entry { payload: Status::Solved(answer).pack(), work });
+}
+
+/// What the table holds of a state.
+pub fn status(table: &Table, state: &State) -> Option<Status> {
+    table.get(state.key()).map(|entry| Status::unpack(entry.payload))
+}
+
 /// The nodes spent on a state so far, if the table remembers.
 pub fn work_on(table: &Table, state: &State) -> f32 {
     table.get(state.key()).map_or(0.0, |entry| entry.work)

@@ -160,6 +160,11 @@ impl Table {
         bucket[WAYS - 1 - lowest as usize % WAYS].write(entry.pack(key), key.check);
     }
 
+    /// Whether searches have reported more nodes than the table at its largest is meant for.
+    pub fn is_overfull(&self) -> bool {
+        self.nodes.load(Relaxed) / NODES_PER_SLOT > (self.buckets().len() * WAYS) as u64
+    }
+
     /// Forgets everything, at the cost of the first size alone.
     pub fn clear(&mut self) {
         if std::mem::take(self.nodes.get_mut()) > 0 {

@@ -2,9 +2,10 @@
 
 use super::crowd::Crowd;
 use super::endgame::Endgame;
+use super::estimate::Candidate;
 use super::expansion::Child;
 use super::{Answer, Limit, Monitor, Stopped, Table};
-use crate::eval::{Evaluator, InstructionSet, Network};
+use crate::eval::{Evaluator, InstructionSet, Networks};
 use crate::game::State;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::io;
@@ -21,6 +22,8 @@ struct Equipment {
     evaluator: Evaluator,
     children: Vec<Child>,
     endgame: Endgame,
+    play_evaluator: Evaluator,
+    candidates: Vec<Candidate>,
 }
 
 /// A table and the threads that search with it.
@@ -36,19 +39,21 @@ pub struct Team {
 
 impl Team {
     /// The most memory that a thread takes beside the table: its equipment and its stacks.
-    pub const BYTES_PER_THREAD: usize = Evaluator::BYTES + Endgame::BYTES + (256 << 10);
+    pub const BYTES_PER_THREAD: usize = 2 * Evaluator::BYTES + Endgame::BYTES + (256 << 10);
 
     pub fn new(
         threads: usize,
         table_bytes: usize,
-        network: &'static Network,
+        networks: Networks,
         instruction_set: InstructionSet,
         monitor: Monitor,
     ) -> io::Result<Self> {
         let equip = |_| Equipment {
-            evaluator: Evaluator::new(network, instruction_set),
+            evaluator: Evaluator::new(networks.proof, instruction_set),
             children: vec![],
-            endgame: Endgame::new(network, instruction_set),
+            endgame: Endgame::new(networks.proof, instruction_set),
+            play_evaluator: Evaluator::new(networks.play, instruction_set),
+            candidates: vec![],
         };
         Ok(Self {
             table: Table::new(table_bytes)?,
@@ -83,7 +88,12 @@ impl Team {
         }
     }
 
-    /// The calling thread's evaluator.
+    /// The calling thread's evaluator of the play network.
+    pub fn play_evaluator(&mut self) -> &mut Evaluator {
+        &mut self.equipment[0].play_evaluator
+    }
+
+    /// The calling thread's evaluator of the proof network.
     pub fn evaluator(&mut self) -> &mut Evaluator {
         &mut self.equipment[0].evaluator
     }
@@ -100,7 +110,7 @@ impl Team {
         let (own, others) = equipment.split_at_mut(1);
         let finished = AtomicBool::new(false);
         let work = |equipment: &mut Equipment, limit: Limit, crowd: Option<&Crowd>| {
-            let Equipment { evaluator, children, endgame } = equipment;
+            let Equipment { evaluator, children, endgame, play_evaluator, candidates } = equipment;
             children.clear();
             let pace = Pace {
                 limit,
@@ -112,7 +122,16 @@ impl Team {
                 next_poll: 0,
                 last_node: 0,
             };
-            let mut worker = Worker { table, crowd, evaluator, children, endgame, pace };
+            let mut worker = Worker {
+                table,
+                crowd,
+                evaluator,
+                children,
+                endgame,
+                play_evaluator,
+                candidates,
+                pace,
+            };
             let result = search(&mut worker);
             worker.report();
             result
@@ -167,6 +186,9 @@ pub struct Worker<'a> {
     /// The children of every node on the current path, as a stack.
     pub(super) children: &'a mut Vec<Child>,
     endgame: &'a mut Endgame,
+    pub(super) play_evaluator: &'a mut Evaluator,
+    /// The same stack for the estimating search.
+    pub(super) candidates: &'a mut Vec<Candidate>,
     pace: Pace<'a>,
 }
 

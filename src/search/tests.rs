@@ -1,7 +1,7 @@
 use super::endgame::Endgame;
 use super::table::Entry;
 use super::*;
-use crate::eval::{InstructionSet, Network};
+use crate::eval::{InstructionSet, Networks};
 use crate::game::{ATTACKER, Key};
 use crate::testing::{questions, random_positions, wins_within};
 use fastrand::Rng;
@@ -52,7 +52,7 @@ fn racing_threads_never_read_a_torn_entry() {
 
 #[test]
 fn the_endgame_search_agrees_with_a_plain_one_or_gives_up() {
-    let mut endgame = Endgame::new(Network::built_in(), InstructionSet::fastest());
+    let mut endgame = Endgame::new(Networks::built_in().proof, InstructionSet::fastest());
     let (mut solved, mut given_up) = (0, 0);
     for (position, attacker, state) in questions(&random_positions(150)) {
         if state.cells_left() > 13 || state.foregone().is_some() {

@@ -8,6 +8,7 @@ use crate::search::estimate::Estimate;
 /// Unproved estimates are rounded to this step, and kept one step away from 0, 0.5 and 1.
 const STEPS: f64 = 10_000.0;
 
+#[derive(Clone)]
 pub struct Inquiry {
     pub position: Position,
     pub fact: Fact,
@@ -78,7 +79,7 @@ impl Inquiry {
     pub fn into_solution(self) -> Solution {
         let Fact { value, best, plies, .. } = self.fact;
         let Some(estimate) = self.estimate.filter(|_| !value.is_exact()) else {
-            let estimate = f64::from(value.worst()) / 2.0;
+            let estimate = within(0.5, value);
             return Solution {
                 value,
                 plies,
@@ -95,7 +96,7 @@ impl Inquiry {
         Solution {
             value,
             plies,
-            estimate: unproved(estimate.score, value),
+            estimate: within(estimate.score, value),
             line,
             depth: Some(estimate.depth),
             nodes: self.nodes,
@@ -103,8 +104,11 @@ impl Inquiry {
     }
 }
 
-/// A score within what is proved, and never one that could be taken for a proof.
-fn unproved(score: f64, value: Value) -> f64 {
+/// A score within what is proved, and never one that could be taken for a proof that there is not.
+pub fn within(score: f64, value: Value) -> f64 {
+    if value.is_exact() {
+        return f64::from(value.worst()) / 2.0;
+    }
     let bound = |half_points: u8| f64::from(half_points) * STEPS / 2.0;
     let steps =
         (score * STEPS).round().clamp(bound(value.worst()) + 1.0, bound(value.best()) - 1.0);

@@ -1,19 +1,24 @@
 //! The one entry point to the searches: a position and a budget in, a solution out.
 
+mod backwards;
 mod inquiry;
 mod ledger;
 mod line;
+mod play;
 mod query;
 mod resume;
 mod session;
 mod settings;
+mod tree;
 
+pub(crate) use inquiry::within;
 pub use query::{Ask, Engine, Query, Solution};
 pub use settings::{Settings, SettingsError};
+pub use tree::{Job, JobError, ProofTree, Report};
 
 use crate::cache::Cache;
 use crate::certificate::{self, CertificateError};
-use crate::eval::{InstructionSet, Network};
+use crate::eval::{InstructionSet, Networks};
 use crate::game::{Position, Value};
 use crate::search::Team;
 use session::Session;
@@ -31,6 +36,8 @@ pub struct Solver {
     cache: Option<Cache>,
     instruction_set: InstructionSet,
     certificate_bytes: usize,
+    /// The table holds the proof behind the last move chosen.
+    holds_proof: bool,
 }
 
 impl Solver {
@@ -39,18 +46,23 @@ impl Solver {
     /// # Errors
     /// If the machine cannot give what the settings ask for.
     pub fn new(settings: &Settings) -> Result<Self, SettingsError> {
-        let instruction_set =
-            if settings.portable { InstructionSet::Portable } else { InstructionSet::fastest() };
+        let instruction_set = settings.instruction_set();
         let bytes = settings.table_bytes()?;
         let kept = if settings.certificates { bytes / 2 } else { 0 };
         let team = Team::new(
             settings.threads,
             bytes - kept,
-            Network::built_in(),
+            Networks::built_in(),
             instruction_set,
             settings.monitor.clone(),
         )?;
-        Ok(Self { team, cache: None, instruction_set, certificate_bytes: kept + CERTIFICATE_BYTES })
+        Ok(Self {
+            team,
+            cache: None,
+            instruction_set,
+            certificate_bytes: kept + CERTIFICATE_BYTES,
+            holds_proof: false,
+        })
     }
 
     /// Sets or removes the cache, and returns the one that was there.
@@ -70,16 +82,40 @@ impl Solver {
 
     /// Proves what the budget allows, and estimates the rest.
     pub fn solve(&mut self, position: &Position, query: &Query) -> Solution {
-        self.solve_together(&[*position], query).swap_remove(0)
+        self.session(query).solve(&[*position]).swap_remove(0)
     }
 
-    /// Solves related positions within one budget and one table.
-    pub(crate) fn solve_together(
+    /// Chooses a move for a game, and tells `report` its opinion as the search deepens.
+    ///
+    /// Unlike [`Solver::solve`], it tries only the proofs that look affordable, and it builds on
+    /// its last call. It keeps a proved win or draw, and drags out a proved loss. The line's first
+    /// move secures the value; the others are a guess. The query's `ask` is ignored, and a proof
+    /// of a few thousand nodes may overrun the budget.
+    pub fn choose_move(
         &mut self,
-        positions: &[Position],
+        position: &Position,
         query: &Query,
-    ) -> Vec<Solution> {
-        Session::new(&mut self.team, self.cache.as_ref(), *query).solve(positions)
+        mut report: impl FnMut(&Solution),
+    ) -> Solution {
+        // The table replaces cheap entries first, so costly ones of past moves would clog it.
+        if self.team.table().is_overfull() && !self.holds_proof {
+            self.team.clear_table();
+        }
+        let solution = Session::new(&mut self.team, self.cache.as_ref(), *query)
+            .choose_move(*position, &mut report);
+        self.holds_proof = solution.value.worst() > 0;
+        solution
+    }
+
+    /// Makes the next [`Solver::choose_move`] independent of the earlier ones.
+    pub fn new_game(&mut self) {
+        self.team.clear_table();
+    }
+
+    /// One budget and one empty table, for related positions.
+    pub(crate) fn session(&mut self, query: &Query) -> Session<'_> {
+        self.team.clear_table();
+        Session::new(&mut self.team, self.cache.as_ref(), *query)
     }
 
     /// Writes a proof that `position` has `value`, for [`verify`](crate::verify) to check.

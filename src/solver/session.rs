@@ -3,16 +3,19 @@
 use super::inquiry::Inquiry;
 use super::ledger::fact_of;
 use super::resume::Resumer;
-use super::{Engine, Query, Solution};
+use super::{Ask, Engine, Query, Solution};
 use crate::cache::{Cache, Fact};
 use crate::game::{ATTACKER, Player, Position, State, Value};
 use crate::search::alpha_beta::{self, NO_HORIZON, Reach};
 use crate::search::proof::{self, Ledger};
-use crate::search::{Answer, Limit, Stopped, Team, estimate};
+use crate::search::{Answer, Limit, Stopped, Team, estimate, guided};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 /// With more cells than this left to play, a proof is unlikely and the estimate matters more.
-const EARLY_GAME: u8 = 64;
+const EARLY_GAME: u32 = 64;
+/// The most of the budget that guided proofs take.
+const GUIDED_SHARE: f64 = 0.7;
 /// The share of the proofs' budget after which each position's other question gets its turn.
 const FIRST_QUESTION_SHARE: f64 = 0.85;
 /// The nodes that each of several positions gets in the first round. Every round doubles them.
@@ -25,6 +28,10 @@ pub struct Session<'a> {
     pub cache: Option<&'a Cache>,
     pub query: Query,
     pub limit: Limit,
+    /// What earlier parts of this session proved. Unlike the table, it forgets nothing.
+    pub known: HashMap<Position, Fact>,
+    /// When the estimates that follow an interruption must end.
+    last_look: Option<Instant>,
 }
 
 impl<'a> Session<'a> {
@@ -38,12 +45,44 @@ impl<'a> Session<'a> {
         if query.depth.is_some() {
             query.engine = Engine::AlphaBeta;
         }
-        team.clear_table();
-        Self { team, cache, query, limit }
+        Self { team, cache, query, limit, known: HashMap::new(), last_look: None }
     }
 
     pub fn solve(&mut self, positions: &[Position]) -> Vec<Solution> {
-        let mut inquiries = self.prove(positions);
+        let is_early = |position: &Position| position.cells_left() > EARLY_GAME;
+        let proof_share = match self.query.engine {
+            Engine::Proof => 0.98,
+            _ if positions.iter().all(is_early) => 0.15,
+            Engine::AlphaBeta => 0.7,
+            Engine::Auto => 0.93,
+        };
+        self.solve_with(positions, proof_share, self.cache)
+    }
+
+    /// Spends a `share` of what is left, and `proof_share` of that on proofs. They are many and
+    /// small, so their unfinished parts are not saved.
+    pub fn solve_part(
+        &mut self,
+        positions: &[Position],
+        query: &Query,
+        share: f64,
+        proof_share: f64,
+    ) -> Vec<Solution> {
+        let (limit, depth) = (self.limit, self.query.depth);
+        (self.limit, self.query.depth) = (limit.share(self.team.nodes(), share), query.depth);
+        let solutions = self.solve_with(positions, proof_share, None);
+        (self.limit, self.query.depth) = (limit, depth);
+        solutions
+    }
+
+    /// Unfinished proofs are resumed from, and saved beside, `unfinished`.
+    fn solve_with(
+        &mut self,
+        positions: &[Position],
+        proof_share: f64,
+        unfinished: Option<&Cache>,
+    ) -> Vec<Solution> {
+        let mut inquiries = self.prove(positions, proof_share, unfinished);
         for inquiry in inquiries.iter_mut().filter(|inquiry| inquiry.fact.value.is_exact()) {
             self.counted(inquiry, Self::find_line);
         }
@@ -55,20 +94,20 @@ impl<'a> Session<'a> {
     }
 
     /// Answers the questions that the budget allows.
-    fn prove(&mut self, positions: &[Position]) -> Vec<Inquiry> {
+    fn prove(
+        &mut self,
+        positions: &[Position],
+        share: f64,
+        unfinished: Option<&Cache>,
+    ) -> Vec<Inquiry> {
         let mut inquiries: Vec<Inquiry> =
-            positions.iter().map(|&position| self.open(position)).collect();
-        let is_early =
-            |position: &Position| State::new(position, Player::X).cells_left() > EARLY_GAME;
-        let share = match self.query.engine {
-            Engine::Proof => 0.98,
-            _ if positions.iter().all(is_early) => 0.15,
-            Engine::AlphaBeta => 0.7,
-            Engine::Auto => 0.93,
-        };
+            positions.iter().map(|&position| self.open(position, self.query.ask)).collect();
+        if self.query.engine != Engine::AlphaBeta {
+            self.follow_guide(&mut inquiries, self.limit.share(self.team.nodes(), GUIDED_SHARE));
+        }
         let limit = self.limit.share(self.team.nodes(), share);
         let mut resumer =
-            self.cache.map(|cache| Resumer::restore(cache, self.team.table(), &inquiries));
+            unfinished.map(|cache| Resumer::restore(cache, self.team.table(), &inquiries));
         self.take_turns(
             &mut inquiries,
             limit.share(self.team.nodes(), FIRST_QUESTION_SHARE),
@@ -87,8 +126,8 @@ impl<'a> Session<'a> {
         inquiries
     }
 
-    fn open(&mut self, position: Position) -> Inquiry {
-        let mut inquiry = Inquiry::new(position, self.query.ask);
+    pub fn open(&mut self, position: Position, ask: Ask) -> Inquiry {
+        let mut inquiry = Inquiry::new(position, ask);
         if position.outcome().is_none() {
             inquiry.learn(self.recall(&position));
         }
@@ -107,6 +146,25 @@ impl<'a> Session<'a> {
             inquiry.questions.reverse();
         }
         inquiry
+    }
+
+    /// Tries the wins that look plain but lie far off. What it proves is then in the table.
+    fn follow_guide(&mut self, inquiries: &mut [Inquiry], limit: Limit) {
+        let ledger = self.cache.map(|cache| cache as &dyn Ledger);
+        for inquiry in inquiries {
+            let position = inquiry.position;
+            let mut attackers = inquiry.questions.iter().copied();
+            if let Some(attacker) =
+                attackers.find(|&attacker| guided::is_promising(self.team, &position, attacker))
+            {
+                let guide = |session: &mut Self, _: &mut Inquiry| {
+                    guided::prove_win(session.team, &position, attacker, ledger, limit)
+                };
+                if self.counted(inquiry, guide) == Ok(true) {
+                    inquiry.questions = vec![attacker];
+                }
+            }
+        }
     }
 
     /// Shares the budget evenly, so that one hard position does not starve the others.
@@ -142,7 +200,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn answer_questions(&mut self, inquiry: &mut Inquiry, limit: Limit) {
+    pub fn answer_questions(&mut self, inquiry: &mut Inquiry, limit: Limit) {
         let start = self.team.nodes();
         while let Some(&attacker) = inquiry.questions.first() {
             let Ok(fact) = self.ask(&inquiry.position, attacker, limit) else { return };
@@ -151,7 +209,7 @@ impl<'a> Session<'a> {
             inquiry.learn(fact);
             self.remember(&inquiry.position, fact);
             if self.query.engine == Engine::AlphaBeta {
-                let cells_left = State::new(&inquiry.position, attacker).cells_left();
+                let cells_left = inquiry.position.cells_left() as u8;
                 inquiry.horizon = Some(self.query.depth.unwrap_or(NO_HORIZON).min(cells_left));
             }
         }
@@ -209,7 +267,8 @@ impl<'a> Session<'a> {
         let is_wanted = self.query.depth.is_some()
             || inquiries.iter().any(|inquiry| !inquiry.questions.is_empty());
         let limit = if self.team.is_interrupted() {
-            Limit { deadline: Some(Instant::now() + LAST_LOOK), interruptible: false, ..self.limit }
+            let deadline = *self.last_look.get_or_insert_with(|| Instant::now() + LAST_LOOK);
+            Limit { deadline: Some(deadline), interruptible: false, ..self.limit }
         } else {
             self.limit
         };
@@ -247,7 +306,14 @@ impl<'a> Session<'a> {
     }
 
     pub fn recall(&self, position: &Position) -> Fact {
-        self.cache.map(|cache| cache.get(position)).unwrap_or_default()
+        let known = self.known.get(position).copied().unwrap_or_default();
+        self.cache.and_then(|cache| cache.get(position).and(known)).unwrap_or(known)
+    }
+
+    /// Keeps a fact for the rest of the session.
+    pub fn learn(&mut self, position: Position, fact: Fact) {
+        let known = self.known.entry(position).or_default();
+        *known = known.and(fact).unwrap_or(fact);
     }
 
     pub fn remember(&self, position: &Position, fact: Fact) {

@@ -1,5 +1,6 @@
 //! The threads and the memory that work may use.
 
+use crate::eval::InstructionSet;
 use crate::search::{Monitor, Team};
 use std::io;
 use std::num::NonZero;
@@ -7,7 +8,7 @@ use sysinfo::System;
 
 const MIB: u64 = 1 << 20;
 /// The memory of this many threads counts with the program's own, not against the ceiling.
-const FREE_THREADS: usize = 32;
+const FREE_THREADS: usize = 16;
 
 /// Why work cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +33,7 @@ pub enum SettingsError {
     Refused(#[from] io::Error),
 }
 
-/// The resources for a [`Solver`](crate::Solver) or for a [`Perft`](crate::Perft).
+/// The resources for a [`Solver`](crate::Solver), or for counting or sampling.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
@@ -66,6 +67,10 @@ impl Default for Settings {
 impl Settings {
     /// The most threads that may be asked for.
     pub const MAX_THREADS: usize = 512;
+
+    pub(crate) fn instruction_set(&self) -> InstructionSet {
+        if self.portable { InstructionSet::Portable } else { InstructionSet::fastest() }
+    }
 
     /// The bytes that are left for tables once the threads have theirs.
     pub(crate) fn table_bytes(&self) -> Result<usize, SettingsError> {

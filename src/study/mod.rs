@@ -1,8 +1,19 @@
-//! Jobs built on the solver and the rules: the value of every move, and the size of the move tree.
+//! Jobs built on the solver and the rules: analysis, review, data sets and counting.
 
 mod analysis;
+mod census;
 mod last_plies;
 mod perft;
+mod policy;
+mod review;
+mod sample;
+mod simulation;
+mod threads;
 
 pub use analysis::MoveAnalysis;
+pub use census::{Census, Distinct};
 pub use perft::{Perft, PerftError};
+pub use policy::Policy;
+pub use review::{Turn, Verdict};
+pub use sample::Sampler;
+pub use simulation::Simulation;

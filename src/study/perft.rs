@@ -1,14 +1,14 @@
 //! Perft: the number of move sequences of an exact length.
 
 use super::last_plies;
+use super::threads::pool;
 use crate::game::{ExactKey, Key, Player, Position, State};
 use crate::search::table::{Entry, PAYLOAD_BITS};
 use crate::search::{Monitor, Table};
 use crate::solver::{Settings, SettingsError};
+use rayon::ThreadPool;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::collections::BTreeMap;
-use std::io;
 
 /// The most positions that are listed to share among the threads.
 const WIDEST_FRONTIER: usize = 100_000;
@@ -25,6 +25,12 @@ pub enum PerftError {
     /// The count does not fit 128 bits.
     #[error("the count does not fit 128 bits")]
     Overflow,
+    /// A [`Census`](crate::Census) needs this many bytes to go one ply further.
+    #[error("the positions need {} MiB of memory", .needed.div_ceil(1 << 20))]
+    OutOfMemory {
+        /// The bytes for the classes of the last two plies.
+        needed: u64,
+    },
     /// The monitor was interrupted.
     #[error("the count was interrupted")]
     Interrupted,
@@ -63,12 +69,7 @@ impl Perft {
     /// # Errors
     /// If the machine cannot give what the settings ask for.
     pub fn without_hashing(settings: &Settings) -> Result<Self, SettingsError> {
-        settings.table_bytes()?;
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(settings.threads)
-            .build()
-            .map_err(io::Error::other)?;
-        Ok(Self { pool, table: None, monitor: settings.monitor.clone() })
+        Ok(Self { pool: pool(settings)?, table: None, monitor: settings.monitor.clone() })
     }
 
     /// The move sequences of exactly `depth` plies. A game that ends sooner adds nothing.

@@ -1,8 +1,7 @@
-//! Self-play. Its samples teach the network the part of the game that is too early to prove.
+//! Games of the play network. They teach the proof network the part of the game that is too early to prove.
 
-use super::proofs::expected_work;
 use super::{Label, Sample};
-use crate::game::{ATTACKER, Move, Player, Position, Rules, State};
+use crate::game::{ATTACKER, Player, Position, Rules, State};
 use crate::search::{Answer, Limit, Team, estimate, proof};
 use fastrand::Rng;
 
@@ -34,7 +33,8 @@ pub fn play(team: &mut Team, rng: &mut Rng, samples: &mut Vec<Sample>) -> Vec<Po
         let searched =
             || estimate::search(team, &position, depth, Limit::NONE).ok()?.line.first().copied();
         let chosen = (!explores).then(searched).flatten();
-        position = position.after(chosen.unwrap_or_else(|| random_move(&position, rng)));
+        let chosen = chosen.or_else(|| position.random_move(rng));
+        position = position.after(chosen.expect("a finished game has proved chances"));
     };
     for (position, explored) in game.iter().rev() {
         let states = Player::BOTH.map(|attacker| State::new(position, attacker));
@@ -57,11 +57,6 @@ pub fn play(team: &mut Team, rng: &mut Rng, samples: &mut Vec<Sample>) -> Vec<Po
     game.into_iter().map(|(position, _)| position).collect()
 }
 
-pub fn random_move(position: &Position, rng: &mut Rng) -> Move {
-    let moves: Vec<Move> = position.legal_moves().collect();
-    moves[rng.usize(..moves.len())]
-}
-
 /// Turns the attacker's chance into the mover's, and back.
 fn for_mover(state: &State, chance: f32) -> f32 {
     if state.mover() == ATTACKER { chance } else { 1.0 - chance }
@@ -81,7 +76,7 @@ fn proved_chances(team: &mut Team, position: &Position) -> Option<Chances> {
         chances[attacker.index()] = match state.foregone() {
             Some(side) => f32::from(side == ATTACKER),
             None if state.cells_left() > 45
-                || expected_work(team.evaluator().assess(&state)) > CHEAP_PROOF =>
+                || team.evaluator().assess(&state).expected_work() > CHEAP_PROOF =>
             {
                 return None;
             }

@@ -147,20 +147,25 @@ impl Model {
         }
     }
 
-    /// The mean cross-entropy of the results and the mean squared error of the costs, over the
-    /// proved samples.
+    /// The mean cross-entropy of the results, and the mean squared error of the proofs' costs.
     pub fn losses(&self, samples: &[Sample]) -> [f32; 2] {
-        let (mut sums, mut count) = ([0.0; 2], 0.0);
+        let (mut sums, mut counts) = ([0.0; 2], [0.0; 2]);
         for sample in samples {
-            if let Label::Proved { .. } = sample.label {
-                let outputs = self.forward(&sample.state, &mut vec![]).outputs;
-                let [result, if_success, if_failure] = errors(outputs, sample.label);
-                sums[0] -= (1.0 - result.abs()).max(1e-6).ln();
-                sums[1] += (if_success + if_failure).powi(2);
-                count += 1.0;
-            }
+            let outputs = self.forward(&sample.state, &mut vec![]).outputs;
+            let target = match sample.label {
+                Label::Played { chance } => chance,
+                Label::Proved { succeeds, .. } => {
+                    let [_, if_success, if_failure] = errors(outputs, sample.label);
+                    sums[1] += (if_success + if_failure).powi(2);
+                    counts[1] += 1.0;
+                    f32::from(succeeds)
+                }
+                Label::Unproved { .. } => continue,
+            };
+            sums[0] += outputs[0].exp().ln_1p() - target * outputs[0];
+            counts[0] += 1.0;
         }
-        sums.map(|sum| sum / count)
+        [sums[0] / counts[0], sums[1] / counts[1]]
     }
 
     pub fn quantised(&self) -> Box<Network> {

@@ -1,26 +1,32 @@
+use super::model::Model;
+use super::optimiser::Optimiser;
 use super::*;
 
 #[test]
 fn training_is_the_same_on_any_number_of_threads_and_differs_by_seed() {
-    let weights = |threads, seed| {
+    let weights = |threads, seed, for_play| {
         let mut last = vec![];
         let keep = |report: Report| {
             last = report.weights.to_vec();
             Ok(())
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let train = if for_play { play::train } else { proof::train };
         pool.install(|| train(Options { seed, rounds: 1, games: 200 }, keep)).unwrap();
         last
     };
-    let first = weights(1, 1);
-    assert!(first == weights(3, 1));
-    assert!(first != weights(2, 2));
+    for for_play in [false, true] {
+        let first = weights(1, 1, for_play);
+        assert!(first == weights(3, 1, for_play));
+        assert!(first != weights(2, 2, for_play));
+    }
 }
 
 #[test]
 fn fitting_lowers_the_losses_and_quantising_keeps_them() {
     let mut rng = Rng::with_seed(1);
-    let samples = generate(Network::built_in(), 1, 35, &mut rng).unwrap();
+    let mut samples = proof::generate(Networks::built_in().proof, 100, 35, &mut rng).unwrap();
+    samples.retain(|sample| matches!(sample.label, Label::Proved { .. }));
     let (mut model, mut optimiser) = (Model::new(&mut rng), Optimiser::new());
     let before = model.losses(&samples);
     let order: Vec<&Sample> = samples.iter().collect();

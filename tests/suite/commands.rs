@@ -201,9 +201,18 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn every_command_has_an_example_and_every_shell_a_script() {
     let commands =
         ["", "solve", "analyze", "perft", "show", "verify", "bench", "completions", "cache"];
-    for command in
-        commands.into_iter().chain(["cache info", "cache check", "cache merge", "cache export"])
-    {
+    for command in commands.into_iter().chain([
+        "review",
+        "play",
+        "sample",
+        "simulate",
+        "ugi",
+        "tree",
+        "cache info",
+        "cache check",
+        "cache merge",
+        "cache export",
+    ]) {
         assert!(uttt(&format!("{command} --help"), &[]).text().contains("Example"), "{command}");
     }
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {

@@ -7,7 +7,7 @@ use uttt::{
 
 const ENGINES: [Engine; 3] = [Engine::Auto, Engine::AlphaBeta, Engine::Proof];
 
-fn settings(threads: usize, memory: u64) -> Settings {
+pub fn settings(threads: usize, memory: u64) -> Settings {
     let mut settings = Settings::default();
     settings.threads = threads;
     settings.memory = Some(memory);

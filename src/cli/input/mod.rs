@@ -4,6 +4,8 @@ mod lines;
 mod records;
 mod table;
 
+pub use lines::Lines;
+
 use super::options::PositionOptions;
 use super::status::{bad_input, open_named};
 use crate::render::words;
@@ -96,7 +98,7 @@ impl Input {
         let (options, (sender, messages)) = (options.clone(), mpsc::sync_channel(READ_AHEAD));
         let read = move || {
             let send_all = || -> Result<()> {
-                let is_position = |text: &str| options.reader().position(text).is_ok();
+                let is_position = |text: &str| options.reading.reader().position(text).is_ok();
                 let mut records = Records::open(source, &is_position)?;
                 let mut message = Message::Layout { has_ids: records.has_ids() };
                 while sender.send(Ok(message)).is_ok() {
@@ -151,11 +153,13 @@ impl Input {
 
 fn entry(record: Record, options: &PositionOptions) -> Result<Entry, String> {
     let Record { position, id, rules, tier, result } = record;
-    let mut reader = options.reader();
-    if let Some(rules) = rules.filter(|rules| options.rules.is_none() && !rules.trim().is_empty()) {
+    let mut reader = options.reading.reader();
+    if let Some(rules) =
+        rules.filter(|rules| options.reading.rules().is_none() && !rules.trim().is_empty())
+    {
         reader.rules = rules.parse().map_err(|error: NotationError| error.to_string())?;
     }
-    let position = match &options.moves {
+    let position = match &options.reading.moves {
         None => reader.position(&position).map_err(|error| error.to_string())?,
         Some(moves) => played_on(&position, moves, reader)?,
     };

@@ -7,7 +7,6 @@
 
 use super::{Label, Sample};
 use crate::eval::Outlook;
-use crate::eval::network::UNIT;
 use crate::game::{Player, Position, State};
 use crate::search::proof::{self, Ledger};
 use crate::search::{Answer, Limit, Team};
@@ -19,13 +18,6 @@ const WORK_PER_STEP: f32 = 110.0;
 const DEAREST_PROOF: f32 = 1_000_000.0;
 /// Subtrees of this size are sometimes kept, and those ten times as large always.
 const SMALLEST_SUBTREE: f32 = 80.0;
-
-/// The nodes that the network expects a proof to take, whichever way it goes.
-pub fn expected_work(outlook: Outlook) -> f32 {
-    let chance = outlook.chance();
-    let log = chance * outlook.success_cost as f32 + (1.0 - chance) * outlook.failure_cost as f32;
-    (2.0 * log / UNIT as f32).exp2()
-}
 
 /// Adds the samples of a walk from the later part of `game`. It proves only positions with at
 /// most `most_cells` left to play.
@@ -67,7 +59,7 @@ fn step(
     let best = *children.iter().min_by_key(by_price)?;
     let any = *rng.choice(&children)?;
     let (chosen, outlook) = if rng.f32() < 0.3 { best } else { any };
-    let work = expected_work(outlook);
+    let work = outlook.expected_work();
     if state.cells_left() <= most_cells && work < DEAREST_PROOF && rng.f32() < WORK_PER_STEP / work
     {
         label(team, &chosen, attacker, work, rng, samples);

@@ -1,0 +1,93 @@
+"""`prove`: passes jobs and reports between `uttt tree serve` and the workers."""
+
+import argparse
+import hashlib
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from .pool import (
+    Failure,
+    Pool,
+    Progress,
+    cache_options,
+    checked_pool,
+    connect,
+    resource_options,
+    run_here,
+)
+
+
+@dataclass(frozen=True)
+class Orders:
+    cancel: list[str]
+    start: list[str]
+    result: str
+    jobs: int
+    nodes: int
+
+
+class Tree:
+    def __init__(self, binary: str, options: list[str]) -> None:
+        self.process = subprocess.Popen(
+            [binary, "tree", "serve", *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def tell(self, message: str) -> Orders:
+        """`message` is a report, or `slots N`."""
+        assert self.process.stdin and self.process.stdout
+        jobs: dict[str, list[str]] = {"cancel": [], "start": []}
+        print(message, file=self.process.stdin, flush=True)
+        for line in self.process.stdout:
+            word, _, rest = line.strip().partition(" ")
+            if word == "state":
+                result, reports, nodes = rest.split()
+                return Orders(jobs["cancel"], jobs["start"], result, int(reports), int(nodes))
+            jobs[word].append(rest)
+        raise Failure(status=self.process.wait() or 1)
+
+    def close(self) -> None:
+        self.process.communicate()
+
+
+def run(arguments: argparse.Namespace, question: list[str]) -> int:
+    name = hashlib.sha256("\0".join(question).encode()).hexdigest()[:12]
+    log: Path = arguments.log or Path(f"uttt-proof-{name}.log")
+    options = [*question, "--log", str(log), *cache_options(arguments)]
+    result = [arguments.uttt, "tree", "result", *options]
+    result += ["--format", arguments.format] if arguments.format else []
+    result += ["--output", str(arguments.output)] if arguments.output else []
+    # This checks the position, the options and the log before any cluster starts.
+    if run_here(arguments.uttt, "tree", "next", *options, "--jobs", "1"):
+        print(f"note: the log is {log}", file=sys.stderr)
+        tree = Tree(arguments.uttt, options)
+        try:
+            with connect(arguments) as client:
+                work(checked_pool(client, arguments), tree, resource_options(arguments))
+        finally:
+            tree.close()
+    print(run_here(*result), end="")
+    return 0
+
+
+def work(pool: Pool[str], tree: Tree, resources: list[str]) -> None:
+    progress, slots = Progress(), pool.slots()
+    orders = tree.tell(f"slots {slots}")
+    while True:
+        for job in orders.cancel:
+            pool.cancel(job)
+        for job in orders.start:
+            pool.start(job, ["tree", "work", job, *resources])
+        counts = f"{orders.jobs:,} jobs done, {len(pool.running)} running, {orders.nodes:,} nodes"
+        progress.show(f"{counts}; the root is {orders.result}", is_last=not pool.running)
+        if not pool.running:
+            return
+        if slots == pool.slots() and (finished := pool.wait()):
+            orders = tree.tell(finished[1].output.strip())
+        else:
+            slots = pool.slots()
+            orders = tree.tell(f"slots {slots}")

@@ -1,0 +1,75 @@
+"""What runs on a worker. It is sent there whole, so workers need Dask and uttt, and not this file."""
+
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from distributed import get_worker
+
+POLL_SECONDS = 0.1
+# Runs a command on the file $0, and kills it if the shell's own input closes. That input is a pipe
+# from the worker, so a search cannot outlive even a worker that is killed.
+TETHER = """
+exec 3<&0
+"$@" <"$0" & search=$!
+{ read -r _ <&3; kill -9 $search; } & watcher=$!
+wait $search; status=$?
+kill $watcher; wait
+exit $status
+"""
+
+
+def version(binary: str) -> str:
+    try:
+        return subprocess.run(
+            [binary, "--version"], capture_output=True, text=True, check=False
+        ).stdout.strip()
+    except OSError:
+        return "no uttt on its PATH"
+
+
+def is_cancelled() -> bool:
+    """Dask cannot stop a running task; it only marks it. So it does when the driver dies."""
+    worker = get_worker()
+    task = worker.state.tasks.get(worker.get_current_task())
+    return task is None or task.state == "cancelled"
+
+
+def run(
+    binary: str, expected: str, arguments: list[str], text: str, keeps_cache: bool
+) -> tuple[str, bytes, float]:
+    """Runs uttt on `text`. Returns its output, any cache that it filled, and the seconds taken."""
+    start = time.perf_counter()
+    # Workers may join at any time, so each job checks.
+    if (found := version(binary)) != expected:
+        raise RuntimeError(f"worker {get_worker().address} has {found}, not {expected}")
+    with tempfile.TemporaryDirectory(prefix="uttt-", dir=get_worker().local_directory) as folder:
+        cache, source = Path(folder, "cache.bin"), Path(folder, "input")
+        source.write_text(text, encoding="utf-8")
+        output = run_tethered([binary, *arguments, *["--cache", str(cache)] * keeps_cache], source)
+        return output, cache.read_bytes() if cache.exists() else b"", time.perf_counter() - start
+
+
+def run_tethered(command: list[str], source: Path) -> str:
+    far_end, near_end = os.pipe()
+    with open(far_end, "rb") as stdin, open(near_end, "wb") as tether:
+        process = subprocess.Popen(
+            ["sh", "-c", TETHER, source, *command],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+        while True:
+            try:
+                output, errors = process.communicate(timeout=POLL_SECONDS)
+                break
+            except subprocess.TimeoutExpired:
+                if is_cancelled():
+                    tether.close()
+        if process.returncode != 0 and not tether.closed:
+            raise RuntimeError(
+                f"uttt ended with status {process.returncode}: {errors.decode().strip()}"
+            )
+    return output.decode()

@@ -1,0 +1,174 @@
+//! `uttt play`.
+
+mod opponent;
+mod plain;
+mod screen;
+mod sitting;
+mod view;
+
+use super::game::{Game, Seat, TOP_LEVEL};
+use super::options::{
+    CacheOptions, ReadingOptions, ResourceOptions, Time, one_of, parse_time, settings_error,
+};
+use super::output::OutputOptions;
+use super::review;
+use super::status::bad_input;
+use crate::render::{board, words};
+use anyhow::Result;
+use opponent::Opponent;
+use sitting::Sitting;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use uttt::{Monitor, Query, Solver};
+
+pub const EXAMPLES: &str = "Examples:
+  uttt play
+  uttt play --as O --level 6 --rules tied-both
+  uttt play --as both
+  uttt play --resume";
+
+const DEFAULT_LEVEL: u8 = 2;
+const REVIEW_TIME: Duration = Duration::from_secs(15);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A saved game to go on with, or a position or moves to start from [default: start]
+    game: Vec<String>,
+    /// Go on with the game that was saved last
+    #[arg(long, conflicts_with = "game")]
+    resume: bool,
+    /// Your side; `both` is two people at one keyboard [default: the side to move]
+    #[arg(long = "as", visible_alias = "side", value_name = "SIDE", ignore_case = true, value_parser = one_of(vec![
+        ("X", [true, false]), ("O", [false, true]), ("both", [true, true]),
+    ]))]
+    people: Option<[bool; 2]>,
+    /// From 1, which a beginner can beat, to 6, full strength [default: 2]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=i64::from(TOP_LEVEL)))]
+    level: Option<u8>,
+    /// The computer's time for a move at full strength
+    #[arg(long, default_value = "2s", value_parser = parse_time)]
+    time: Time,
+    /// Seeds the mistakes of the lower levels [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Where to save the game [default: uttt/games in your data directory]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Prompts and answers, as when this is not a terminal
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    reading: ReadingOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
+    #[command(flatten)]
+    cache: CacheOptions,
+}
+
+impl Arguments {
+    pub fn is_full_screen(&self) -> bool {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        !self.plain && !is_dumb && io::stdin().is_terminal() && io::stdout().is_terminal()
+    }
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let time = arguments
+        .time
+        .0
+        .ok_or_else(|| bad_input("--time: the computer needs a limit to ever move"))?;
+    let mut sitting = open(arguments)?;
+    let own_monitor = Monitor::default();
+    let solver =
+        Solver::new(&arguments.resources.settings(&own_monitor)).map_err(settings_error)?;
+    let rng = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    let mut opponent = Opponent { solver, monitor: own_monitor, rng, time };
+    let mut out = anstream::stdout();
+    let wants_review = if arguments.is_full_screen() {
+        screen::run(&mut sitting, &mut opponent, monitor)
+            .inspect(|_| drop(write!(out, "{}", board::draw(&sitting.game.position()))))
+    } else {
+        plain::run(&mut sitting, &mut opponent)
+    };
+    drop(opponent);
+    let Sitting { game, file, is_saved, .. } = sitting;
+    let file = file.filter(|_| is_saved);
+    match &file {
+        Some(file) => {
+            let command = if game.position().outcome().is_some() { "review" } else { "play" };
+            writeln!(
+                out,
+                "The game is saved. To come back to it: uttt {command} \"{}\"",
+                file.display()
+            )?;
+        }
+        None if game.moves.is_empty() => {}
+        None => writeln!(out, "The moves were: {}", words::line(&game.moves))?,
+    }
+    if wants_review? && !game.moves.is_empty() {
+        let mut query = Query::default();
+        query.time = Some(REVIEW_TIME);
+        let page = file.map(|file| PathBuf::from(format!("{}.html", file.display())));
+        writeln!(out, "Reviewing for {} seconds.\n", REVIEW_TIME.as_secs())?;
+        let resources = (&arguments.resources.settings(monitor), &arguments.cache);
+        review::present(&game, &query, resources, &OutputOptions::default(), page.as_deref())?;
+        page.map_or(Ok(()), |page| {
+            writeln!(out, "To step through it, open {} in a browser.", page.display())
+        })?;
+    }
+    Ok(())
+}
+
+fn open(arguments: &Arguments) -> Result<Sitting> {
+    let latest = arguments.resume.then(latest_game).transpose()?;
+    let source = latest.as_deref().or_else(|| Game::file(&arguments.game));
+    let mut game = Game::open(source, &arguments.game, &arguments.reading)?;
+    // Only a saved game is written back, and only if it is still the same game.
+    let resumed = source.filter(|&path| {
+        game.seats.is_some() && path != Path::new("-") && arguments.reading.rules().is_none()
+    });
+    let file = match &arguments.save {
+        Some(path)
+            if path.exists()
+                && !resumed
+                    .is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false)) =>
+        {
+            return Err(bad_input(format!(
+                "--save: {0} exists. To go on with it: uttt play \"{0}\"",
+                path.display()
+            )));
+        }
+        Some(path) => Some(path.clone()),
+        None => resumed.map(Path::to_owned).or_else(new_file),
+    };
+    let is_saved =
+        resumed.is_some() && resumed == file.as_deref() && arguments.reading.moves.is_none();
+    let o_moves = game.position().side_to_move() == uttt::Player::O;
+    let saved_people = game.seats.map(|seats| seats.map(|seat| seat == Seat::Human));
+    let people = arguments.people.or(saved_people).unwrap_or([!o_moves, o_moves]);
+    let level = arguments.level.or(game.level()).unwrap_or(DEFAULT_LEVEL);
+    game.seats =
+        Some(people.map(|is_human| if is_human { Seat::Human } else { Seat::Computer { level } }));
+    Ok(Sitting { game, file, is_saved, shows_values: false })
+}
+
+fn games_folder() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("uttt").join("games"))
+}
+
+/// Named by the time and the process, so that two games never share a file.
+fn new_file() -> Option<PathBuf> {
+    let time =
+        humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace([':', 'Z'], "");
+    Some(games_folder()?.join(format!("{time}-{}.txt", std::process::id())))
+}
+
+fn latest_game() -> Result<PathBuf> {
+    let entries =
+        games_folder().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let games = entries.filter(|entry| entry.path().extension().is_some_and(|end| end == "txt"));
+    let latest =
+        games.max_by_key(|entry| entry.metadata().and_then(|metadata| metadata.modified()).ok());
+    latest.map(|entry| entry.path()).ok_or_else(|| bad_input("--resume: there is no saved game"))
+}

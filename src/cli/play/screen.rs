@@ -1,0 +1,246 @@
+//! The full-screen game: the terminal's modes, keys and mouse.
+
+use super::opponent::Opponent;
+use super::sitting::{self, Request, Sitting};
+use super::view::{Geometry, View};
+use crate::cli::game::TOP_LEVEL;
+use anyhow::{Context, Result};
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEvent, KeyModifiers,
+    MouseButton, MouseEventKind,
+};
+use ratatui::crossterm::execute;
+use ratatui::layout::Position as Point;
+use std::io;
+use std::time::Duration;
+use uttt::{Monitor, Move, Position, Square};
+
+const POLL: Duration = Duration::from_millis(25);
+const LONGEST_TYPED: usize = 12;
+
+/// Gives the terminal back when it is dropped, however the game ends.
+struct Modes;
+
+impl Drop for Modes {
+    fn drop(&mut self) {
+        let _ = execute!(io::stdout(), DisableMouseCapture, ratatui::crossterm::cursor::Show);
+        let _ = ratatui::try_restore();
+    }
+}
+
+struct Screen<'a> {
+    /// Not dropped, since that would print, and so panic, on a terminal that has gone.
+    terminal: std::mem::ManuallyDrop<DefaultTerminal>,
+    sitting: &'a mut Sitting,
+    view: View,
+    /// The program's own, which signals interrupt.
+    monitor: &'a Monitor,
+    /// What was asked for while the computer thought.
+    pending: Option<Request>,
+}
+
+/// Plays until the user leaves, and tells whether a review is wanted.
+pub fn run(sitting: &mut Sitting, opponent: &mut Opponent, monitor: &Monitor) -> Result<bool> {
+    let _modes = Modes;
+    let terminal = ratatui::try_init().context("cannot use the terminal; try --plain")?;
+    execute!(io::stdout(), EnableMouseCapture)?;
+    let message = "New here? Press ? for the rules.".into();
+    let view =
+        View { cursor: at(4, 4), typed: String::new(), message, shows_help: false, values: None };
+    Screen {
+        terminal: std::mem::ManuallyDrop::new(terminal),
+        sitting,
+        view,
+        monitor,
+        pending: None,
+    }
+    .play(opponent)
+}
+
+/// The cell at a row and column of the 9x9 grid, which wraps round.
+fn at(row: usize, column: usize) -> Move {
+    let square = |row: usize, column: usize| {
+        Square::all().nth(row % 3 * 3 + column % 3).expect("there are nine squares")
+    };
+    Move::new(square(row / 3, column / 3), square(row, column))
+}
+
+fn place(mv: Move) -> (usize, usize) {
+    let (board, cell) = (mv.board().index(), mv.cell().index());
+    (board / 3 * 3 + cell / 3, board % 3 * 3 + cell % 3)
+}
+
+impl Screen<'_> {
+    fn play(&mut self, opponent: &mut Opponent) -> Result<bool> {
+        loop {
+            let position = self.sitting.game.position();
+            let lacks_values = self.sitting.shows_values
+                && self.view.values.as_ref().is_none_or(|(of, _)| *of != position);
+            self.keep_cursor_legal(&position);
+            if self.pending.is_none() {
+                if let Some(level) = self.sitting.computer_to_move() {
+                    let chosen =
+                        self.think(opponent, |opponent| opponent.choose(&position, level))?;
+                    if let Some(mv) = chosen.flatten() {
+                        self.view.message = self.sitting.play(mv)?;
+                    }
+                    continue;
+                } else if lacks_values {
+                    let values = self.think(opponent, |opponent| opponent.values(&position))?;
+                    self.view.values = values.map(|values| (position, values));
+                    continue;
+                }
+            }
+            self.draw()?;
+            while self.pending.is_none() {
+                self.listen()?;
+            }
+            self.view.message = match self.pending.take() {
+                Some(Request::Play(mv)) => {
+                    self.sitting.play(mv).unwrap_or_else(|why| format!("Not {mv}: {why}."))
+                }
+                Some(Request::Undo) => self.sitting.undo(),
+                Some(Request::Level(level)) => self.sitting.set_level(level),
+                Some(Request::Hint) => self.hint(opponent, &position)?,
+                Some(Request::Values) => {
+                    self.sitting.shows_values ^= true;
+                    String::new()
+                }
+                Some(Request::Help) => {
+                    self.view.shows_help = true;
+                    String::new()
+                }
+                Some(Request::Review) => return Ok(true),
+                Some(Request::Quit) | None => return Ok(false),
+            };
+        }
+    }
+
+    fn hint(&mut self, opponent: &mut Opponent, position: &Position) -> Result<String> {
+        let Some(solution) = self.think(opponent, |opponent| opponent.hint(position))? else {
+            return Ok(String::new());
+        };
+        self.view.cursor = solution.best_move().unwrap_or(self.view.cursor);
+        Ok(sitting::hint(position, &solution))
+    }
+
+    fn keep_cursor_legal(&mut self, position: &Position) {
+        let (row, column) = place(self.view.cursor);
+        let distance = |&mv: &Move| place(mv).0.abs_diff(row) + place(mv).1.abs_diff(column);
+        self.view.cursor = position.legal_moves().min_by_key(distance).unwrap_or(self.view.cursor);
+    }
+
+    /// Runs `work` while keys are still heard. A request ends it early, with no result.
+    fn think<R: Send>(
+        &mut self,
+        opponent: &mut Opponent,
+        work: impl FnOnce(&mut Opponent) -> R + Send,
+    ) -> Result<Option<R>> {
+        let monitor = opponent.monitor.clone();
+        monitor.resume();
+        let message = std::mem::replace(&mut self.view.message, "Thinking…".into());
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().spawn_scoped(scope, || work(opponent))?;
+            let mut heard = self.draw();
+            while heard.is_ok() && self.pending.is_none() && !thread.is_finished() {
+                heard = self.listen();
+            }
+            monitor.interrupt();
+            let result = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            self.view.message = message;
+            heard.map(|()| self.pending.is_none().then_some(result))
+        })
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        self.terminal.draw(|frame| self.view.draw(frame, self.sitting))?;
+        Ok(())
+    }
+
+    /// Waits a moment for an event, and notes any request that it completes.
+    fn listen(&mut self) -> Result<()> {
+        if self.monitor.is_interrupted() {
+            self.pending = Some(Request::Quit);
+        } else if event::poll(POLL)? {
+            let request = match event::read()? {
+                Event::Key(key) if key.is_press() => self.key(key),
+                Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
+                    let geometry = Geometry::fitting(self.terminal.get_frame().area());
+                    let cell = geometry
+                        .and_then(|geometry| geometry.cell_at(Point::new(mouse.column, mouse.row)));
+                    cell.filter(|_| !std::mem::take(&mut self.view.shows_help)).map(Request::Play)
+                }
+                _ => None,
+            };
+            // Nobody moves for the computer.
+            self.pending = request.filter(|request| {
+                !matches!(request, Request::Play(_)) || self.sitting.computer_to_move().is_none()
+            });
+            self.draw()?;
+        }
+        Ok(())
+    }
+
+    fn key(&mut self, key: KeyEvent) -> Option<Request> {
+        if key.modifiers.contains(KeyModifiers::CONTROL) {
+            if key.code == KeyCode::Char('c') {
+                self.monitor.interrupt();
+            }
+            return None;
+        }
+        if std::mem::take(&mut self.view.shows_help) {
+            return None;
+        }
+        let (typed, level) = (&mut self.view.typed, self.sitting.game.level().unwrap_or(1));
+        match key.code {
+            KeyCode::Up => self.move_cursor(8, 0),
+            KeyCode::Down => self.move_cursor(1, 0),
+            KeyCode::Left => self.move_cursor(0, 8),
+            KeyCode::Right => self.move_cursor(0, 1),
+            KeyCode::Backspace => drop(typed.pop()),
+            KeyCode::Esc => typed.clear(),
+            KeyCode::Enter | KeyCode::Char(' ') if typed.is_empty() => {
+                return Some(Request::Play(self.view.cursor));
+            }
+            KeyCode::Enter => {
+                let understood = self.sitting.understand(&std::mem::take(typed));
+                return understood.map_err(|message| self.view.message = message).ok();
+            }
+            KeyCode::Char('+' | '=') if typed.is_empty() => {
+                return Some(Request::Level((level + 1).min(TOP_LEVEL)));
+            }
+            KeyCode::Char('-') if typed.is_empty() => {
+                return Some(Request::Level((level - 1).max(1)));
+            }
+            KeyCode::Char(key)
+                if typed.is_empty() && "utv?rq".contains(key.to_ascii_lowercase()) =>
+            {
+                return self.sitting.understand(&key.to_string()).ok();
+            }
+            KeyCode::Char(key) if typed.len() < LONGEST_TYPED && !key.is_control() => {
+                typed.push(key);
+                if let Ok(Request::Play(mv)) = self.sitting.understand(typed) {
+                    self.view.cursor = mv;
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Steps to the next cell of a board that may be played in.
+    fn move_cursor(&mut self, down: usize, right: usize) {
+        let (position, (row, column)) = (self.sitting.game.position(), place(self.view.cursor));
+        let mut cells = (1..9).map(|steps| at(row + steps * down, column + steps * right));
+        let is_open = |cell: &Move| position.legal_moves().any(|mv| mv.board() == cell.board());
+        let next = at(row + down, column + right);
+        // With a free move, closed boards may lie between the open ones, so the cursor crosses them.
+        self.view.cursor = if position.forced_board().is_some() {
+            cells.find(is_open).unwrap_or(self.view.cursor)
+        } else {
+            next
+        };
+        self.view.typed.clear();
+    }
+}

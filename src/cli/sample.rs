@@ -1,0 +1,78 @@
+//! `uttt sample`.
+
+use super::options::{LONGEST_GAME, PolicyOptions, ResourceOptions, RulesOption, settings_error};
+use super::output::{Cell, Output, OutputOptions};
+use super::progress::Progress;
+use super::status::bad_input;
+use crate::render::words::{counted, grouped};
+use anyhow::Result;
+use std::ops::RangeInclusive;
+use uttt::{Monitor, Sampler};
+
+pub const EXAMPLES: &str = "Examples:
+  uttt sample --count 100 --ply 40 --policy engine | uttt solve --input - --format csv
+  uttt sample --count 1000 --ply 36-44 --seed 7 --output positions.csv";
+
+const ROWS_PER_WRITE: u64 = 64;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The number of positions
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 100)]
+    count: u64,
+    /// The marks on the board: a number, or a range such as 36-44 that includes both ends
+    #[arg(long, default_value = "40", value_parser = parse_plies)]
+    ply: RangeInclusive<u8>,
+    #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
+    players: PolicyOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
+}
+
+fn parse_plies(text: &str) -> Result<RangeInclusive<u8>, String> {
+    let ends = ["..=", "..", "-", ":"].iter().find_map(|separator| text.split_once(separator));
+    let ply = |text: &str| text.trim().parse().ok().filter(|&ply| i64::from(ply) < LONGEST_GAME);
+    match ends.map_or([text; 2], <[&str; 2]>::from).map(ply) {
+        [Some(first), Some(last)] if first <= last => Ok(first..=last),
+        _ => Err("give a ply from 0 to 80, or a rising range such as 36-44".into()),
+    }
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let Arguments { count, ply, rules, players, output, resources } = arguments;
+    let (rules, settings) = (rules.rules.unwrap_or_default(), resources.settings(monitor));
+    let sampler = Sampler::new(rules, ply.clone(), players.policy, players.seed, &settings)
+        .map_err(settings_error)?;
+    if *count > sampler.capacity() as u64 {
+        let most = grouped(sampler.capacity() as u128);
+        return Err(bad_input(format!(
+            "--count: this --memory keeps at most {most} positions apart"
+        )));
+    }
+    let mut output = Output::open(output, vec!["position", "rules", "ply"])?.tabular();
+    let (progress, mut found) = (Progress::start(monitor, None), 0);
+    for position in sampler.take(*count as usize) {
+        output.row(&[
+            Cell::text(position),
+            Cell::text(rules),
+            Cell::maybe_count(position.ply()),
+        ])?;
+        found += 1;
+        if found % ROWS_PER_WRITE == 0 {
+            progress.suspend(|| output.flush())?;
+        }
+    }
+    drop(progress);
+    output.finish(found == *count)?;
+    if found < *count && !monitor.is_interrupted() {
+        let found = counted(found, "distinct position", "distinct positions");
+        return Err(bad_input(format!(
+            "--count: games of this policy gave only {found} at that --ply"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,205 @@
+//! `uttt tree`: the steps of one proof on many machines. `docs/cluster.md` shows how to drive them.
+
+use super::batch::{self, Batch};
+use super::input::{Input, Lines};
+use super::options::{AskOption, CacheOptions, PositionOptions, ResourceOptions, settings_error};
+use super::output::{self, OutputOptions};
+use super::solve;
+use super::status::{bad_input, tell};
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use uttt::{Job, Monitor, ProofTree, Report, Settings, Solver};
+
+pub const EXAMPLES: &str = "Example, with any program that runs commands in parallel:
+  while uttt tree next \"$POSITION\" --log proof.log --jobs 64 > jobs && [ -s jobs ]; do
+    parallel uttt tree work :::: jobs >> proof.log
+  done
+  uttt tree result \"$POSITION\" --log proof.log";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(clap::Subcommand)]
+enum Step {
+    /// Print the next jobs, one a line; none once the result is proved
+    Next {
+        #[command(flatten)]
+        tree: TreeOptions,
+        /// The most jobs to print
+        #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..))]
+        jobs: u32,
+    },
+    /// Do one job, and print its report for the log
+    Work {
+        /// A line that `next` printed
+        #[arg(required = true)]
+        job: Vec<String>,
+        #[command(flatten)]
+        resources: ResourceOptions,
+    },
+    /// Print what the log proves so far, in the columns of `solve`
+    Result {
+        #[command(flatten)]
+        tree: TreeOptions,
+        #[command(flatten)]
+        output: OutputOptions,
+    },
+    /// Take reports on standard input, log them, and say which jobs to start and to cancel
+    Serve(TreeOptions),
+}
+
+#[derive(clap::Args)]
+struct TreeOptions {
+    /// The reports so far, one a line; it need not exist yet
+    #[arg(long, value_name = "FILE")]
+    log: PathBuf,
+    /// The budget of one job
+    #[arg(long, value_name = "N", default_value_t = 4_000_000, value_parser = clap::value_parser!(u64).range(1000..))]
+    job_nodes: u64,
+    #[command(flatten)]
+    ask: AskOption,
+    #[command(flatten)]
+    positions: PositionOptions,
+    #[command(flatten)]
+    cache: CacheOptions,
+}
+
+impl Arguments {
+    /// Whether a signal may end it at once: its log is always up to date.
+    pub const fn waits_for_input(&self) -> bool {
+        matches!(self.step, Step::Serve(_))
+    }
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let mut out = io::stdout();
+    match &arguments.step {
+        Step::Next { tree, jobs } => tree.rebuild(monitor, |tree, _| {
+            Ok(std::iter::from_fn(|| tree.next_job())
+                .take(*jobs as usize)
+                .try_for_each(|job| writeln!(out, "{job}"))?)
+        }),
+        Step::Work { job, resources } => {
+            let job: Job = job.join(" ").parse().map_err(bad_input)?;
+            let report =
+                Solver::new(&resources.settings(monitor)).map_err(settings_error)?.work(&job);
+            // In one write, so that the reports of parallel jobs do not mix.
+            let line = if monitor.is_interrupted() { String::new() } else { format!("{report}\n") };
+            Ok(out.write_all(line.as_bytes())?)
+        }
+        Step::Result { tree: options, output } => {
+            output::protect("--output", output.path(), &[("the log", Some(&options.log))])?;
+            batch::protect_cache(output, options.cache.file.path().as_deref())?;
+            let start = Instant::now();
+            options.rebuild(monitor, |tree, _| {
+                Batch::open((&options.positions, output), &solve::COLUMNS, None, monitor)?.run(
+                    |batch, entry| {
+                        solve::report(batch, entry, &tree.solution(), None, start.elapsed())
+                    },
+                )
+            })
+        }
+        Step::Serve(options) => {
+            options.rebuild(monitor, |tree, reports| serve(tree, reports, &options.log))
+        }
+    }
+}
+
+impl TreeOptions {
+    /// Runs `work` on the tree that the log describes, with the number of its reports.
+    fn rebuild(
+        &self,
+        monitor: &Monitor,
+        work: impl FnOnce(&mut ProofTree, u64) -> Result<()>,
+    ) -> Result<()> {
+        if self.positions.input.is_some() {
+            return Err(bad_input("a tree is for one position, so it cannot go with --input"));
+        }
+        output::protect(
+            "--log",
+            Some(&self.log),
+            &[("the cache", self.cache.file.path().as_deref())],
+        )?;
+        let Some(row) = Input::open(&self.positions, monitor)?.next_row()? else { return Ok(()) };
+        let position = row.entry.map_err(bad_input)?.position;
+        let mut settings = Settings::default();
+        (settings.threads, settings.monitor) = (1, monitor.clone());
+        self.cache.with_solver(&settings, |solver| {
+            let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
+            let reports =
+                replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
+            work(&mut tree, reports)
+        })
+    }
+}
+
+fn replay(tree: &mut ProofTree, log: &Path) -> Result<u64> {
+    let mut lines = match File::open(log) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
+        file => Lines::new(file?)?,
+    };
+    let mut reports = 0;
+    while let Some(line) = lines.next_line()? {
+        let text = line.text.unwrap_or_else(|| "too long".into());
+        // A writer that was killed leaves the start of a report, maybe with another run into it.
+        let is_cut = "uttt-job 1 ".starts_with(&text)
+            || text.starts_with("uttt-job 1 ")
+            || text.ends_with(" end") && text.contains("uttt-job 1 ");
+        match text.parse::<Report>() {
+            Ok(report) => {
+                tree.record(&report)
+                    .map_err(|error| bad_input(format!("line {}: {error}", line.number)))?;
+                reports += 1;
+            }
+            Err(_) if text.is_empty() => {}
+            Err(error) if is_cut => tell(
+                "warning",
+                format!("{}, line {} is left out: {error}", log.display(), line.number),
+            ),
+            Err(error) => return Err(bad_input(format!("line {}: {error}", line.number))),
+        }
+    }
+    Ok(reports)
+}
+
+/// Answers each line of input, a report or `slots N`, with orders and then the root's state.
+fn serve(tree: &mut ProofTree, mut reports: u64, path: &Path) -> Result<()> {
+    let cannot_write = || format!("cannot write {}", path.display());
+    let mut log =
+        File::options().append(true).create(true).open(path).with_context(cannot_write)?;
+    // The last line may have been cut.
+    let mut separator = if log.metadata()?.len() > 0 { "\n" } else { "" };
+    let (mut lines, mut slots) = (Lines::new(io::stdin())?, 0);
+    while let Some(line) = lines.next_line()? {
+        let text = line.text.unwrap_or_default();
+        let bad = |why: &dyn std::fmt::Display| {
+            bad_input(format!("standard input, line {}: {why}", line.number))
+        };
+        if let Some(number) = text.strip_prefix("slots ") {
+            slots = number.parse().map_err(|_| bad(&"the slots are not a whole number"))?;
+        } else {
+            let report: Report = text.parse().map_err(|error| bad(&error))?;
+            tree.record(&report).map_err(|error| bad(&error))?;
+            log.write_all(format!("{}{report}\n", std::mem::take(&mut separator)).as_bytes())
+                .with_context(cannot_write)?;
+            reports += 1;
+        }
+        let mut orders: Vec<String> =
+            tree.withdraw_needless().iter().map(|job| format!("cancel {job}")).collect();
+        while tree.jobs_out() < slots
+            && let Some(job) = tree.next_job()
+        {
+            orders.push(format!("start {job}"));
+        }
+        let solution = tree.solution();
+        orders.push(format!("state {} {reports} {}", solution.value, solution.nodes));
+        writeln!(io::stdout(), "{}", orders.join("\n"))?;
+    }
+    Ok(())
+}

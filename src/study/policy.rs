@@ -1,0 +1,75 @@
+//! The players of the games that are sampled and simulated.
+
+use crate::eval::Networks;
+use crate::game::{Move, Position};
+use crate::search::contest::Contest;
+use crate::search::{Limit, Team, estimate};
+use crate::solver::{Settings, SettingsError};
+use fastrand::Rng;
+
+/// An engine's game starts with this many random moves, so that games differ.
+const RANDOM_PLIES: usize = 4;
+const ENGINE_NODES: u64 = 100;
+/// This share of the engine's moves is only plausible, by this much noise, for more variety.
+const PLAUSIBLE_MOVES: f32 = 0.05;
+const NOISE: i32 = 100;
+/// Small and fixed, so that a game does not depend on the settings.
+const TABLE_BYTES: usize = 256 << 10;
+
+/// How both sides choose their moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// Every legal move is equally likely.
+    #[default]
+    Random,
+    /// Four random moves, then a search of a few hundred nodes, with a little noise.
+    Engine,
+}
+
+/// Plays numbered games. A game depends on the seed and its number alone.
+pub struct Players {
+    /// `None` plays at random.
+    engine: Option<Team>,
+    seed: u64,
+    pub rng: Rng,
+    plies: usize,
+}
+
+impl Players {
+    pub fn new(policy: Policy, seed: u64, settings: &Settings) -> Result<Self, SettingsError> {
+        let (instructions, monitor) = (settings.instruction_set(), settings.monitor.clone());
+        let team = || Team::new(1, TABLE_BYTES, Networks::built_in(), instructions, monitor);
+        let engine = (policy == Policy::Engine).then(team).transpose()?;
+        Ok(Self { engine, seed: Rng::with_seed(seed).u64(..), rng: Rng::with_seed(seed), plies: 0 })
+    }
+
+    pub fn start_game(&mut self, number: u64) {
+        (self.rng, self.plies) = (Rng::with_seed(self.seed ^ number).fork(), 0);
+        self.engine.as_mut().map(Team::clear_table);
+    }
+
+    /// `None` in a finished game, and after an interruption.
+    #[inline]
+    pub fn choose(&mut self, position: &Position) -> Option<Move> {
+        self.plies += 1;
+        match &mut self.engine {
+            Some(team) if self.plies > RANDOM_PLIES && position.outcome().is_none() => {
+                if self.rng.f32() < PLAUSIBLE_MOVES {
+                    Contest::new(position).plausible_move(
+                        team.play_evaluator(),
+                        NOISE,
+                        &mut self.rng,
+                    )
+                } else {
+                    estimate::briefly(team, position, ENGINE_NODES, Limit::NONE)
+                        .ok()?
+                        .line
+                        .first()
+                        .copied()
+                }
+            }
+            _ => position.random_move(&mut self.rng),
+        }
+    }
+}

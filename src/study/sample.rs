@@ -1,0 +1,118 @@
+//! Distinct positions from seeded games.
+
+use super::policy::{Players, Policy};
+use super::threads::pool;
+use crate::game::{ExactKey, Position, Rules};
+use crate::solver::{Settings, SettingsError};
+use rayon::ThreadPool;
+use rayon::prelude::*;
+use std::collections::{HashSet, VecDeque};
+use std::ops::RangeInclusive;
+
+/// A key in the set of those seen, with its share of empty slots and of the old set while it grows.
+const BYTES_PER_POSITION: usize = 60;
+/// The search for a new position ends after this many games in vain, and as many again for each
+/// hundred positions found. Then almost none is left.
+const PATIENCE: u64 = 3000;
+
+/// Finds positions of unfinished games, one from each game and none twice. They are the same for
+/// one seed on any number of threads.
+///
+/// ```
+/// use uttt::{Policy, Rules, Sampler, Settings};
+///
+/// let mut sampler = Sampler::new(Rules::Standard, 30..=30, Policy::Random, 1, &Settings::default())?;
+/// assert_eq!(sampler.next().and_then(|position| position.ply()), Some(30));
+/// # Ok::<(), uttt::SettingsError>(())
+/// ```
+pub struct Sampler {
+    pool: ThreadPool,
+    settings: Settings,
+    players: Vec<Players>,
+    games_per_player: u64,
+    rules: Rules,
+    plies: RangeInclusive<u8>,
+    games: u64,
+    /// What each game gave that was played ahead.
+    waiting: VecDeque<Option<Position>>,
+    seen: HashSet<ExactKey>,
+    capacity: usize,
+}
+
+impl Sampler {
+    /// Each game is played to a ply drawn evenly from `plies`. One that ends first gives nothing.
+    ///
+    /// # Errors
+    /// If the machine cannot give what the settings ask for.
+    pub fn new(
+        rules: Rules,
+        plies: RangeInclusive<u8>,
+        policy: Policy,
+        seed: u64,
+        settings: &Settings,
+    ) -> Result<Self, SettingsError> {
+        Ok(Self {
+            pool: pool(settings)?,
+            settings: settings.clone(),
+            players: (0..settings.threads)
+                .map(|_| Players::new(policy, seed, settings))
+                .collect::<Result<_, _>>()?,
+            games_per_player: if policy == Policy::Random { 1024 } else { 16 },
+            rules,
+            plies,
+            games: 0,
+            waiting: VecDeque::new(),
+            seen: HashSet::new(),
+            capacity: settings.table_bytes()? / BYTES_PER_POSITION,
+        })
+    }
+
+    /// The most positions that the memory can keep apart. The iterator ends there, when games stop
+    /// giving new positions, and on an interruption.
+    pub const fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    fn play_ahead(&mut self) {
+        let Self { games, games_per_player, rules, ref plies, .. } = *self;
+        let share = |(index, players): (usize, &mut Players)| {
+            let first = games + index as u64 * games_per_player;
+            let game = |number| {
+                players.start_game(number);
+                let plies = players.rng.u8(plies.clone());
+                let step = |position: Position, _| Some(position.after(players.choose(&position)?));
+                (0..plies)
+                    .try_fold(Position::start(rules), step)
+                    .filter(|end| end.outcome().is_none())
+            };
+            (first..first + games_per_player).map(game).collect::<Vec<_>>()
+        };
+        let shares: Vec<_> =
+            self.pool.install(|| self.players.par_iter_mut().enumerate().map(share).collect());
+        self.games += games_per_player * shares.len() as u64;
+        self.waiting.extend(shares.into_iter().flatten());
+    }
+}
+
+impl Iterator for Sampler {
+    type Item = Position;
+
+    fn next(&mut self) -> Option<Position> {
+        if self.plies.is_empty() || self.seen.len() >= self.capacity {
+            return None;
+        }
+        for _ in 0..PATIENCE + PATIENCE * self.seen.len() as u64 / 100 {
+            if self.waiting.is_empty() {
+                self.play_ahead();
+            }
+            if self.settings.monitor.is_interrupted() {
+                break;
+            }
+            let game = self.waiting.pop_front().flatten();
+            if game.is_some_and(|position| self.seen.insert(ExactKey::of(&position))) {
+                return game;
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,115 @@
+//! The outcomes of many games, and Knuth's estimate of how many games there are.
+
+use super::policy::{Players, Policy};
+use super::threads::pool;
+use crate::game::{Outcome, Player, Position};
+use crate::solver::{Settings, SettingsError};
+use rayon::prelude::*;
+
+/// Sums are taken in this many fixed parts, so that they round alike on any number of threads.
+const PARTS: u64 = 1024;
+
+/// What many games from one position came to.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Simulation {
+    /// The games that were finished: all, unless the monitor was interrupted.
+    pub games: u64,
+    /// The games that X won.
+    pub x_wins: u64,
+    /// The games that O won.
+    pub o_wins: u64,
+    /// The games that nobody won.
+    pub draws: u64,
+    /// The games that ended with three boards in a line. The others ran out of moves.
+    pub ended_by_line: u64,
+    /// For each number of plies from the position, the games of that length.
+    pub lengths: Vec<u64>,
+    /// Over random games, the product of the numbers of legal moves, and its square.
+    products: [f64; 2],
+}
+
+impl Simulation {
+    /// Plays `games` games on from `position`. One seed gives one result on any number of threads.
+    ///
+    /// # Errors
+    /// If the machine cannot give what the settings ask for.
+    pub fn run(
+        position: &Position,
+        games: u64,
+        policy: Policy,
+        seed: u64,
+        settings: &Settings,
+    ) -> Result<Self, SettingsError> {
+        let part = |first: u64| {
+            let (mut players, mut tally) = (Players::new(policy, seed, settings)?, Self::default());
+            let numbers = (first..games).step_by(PARTS as usize);
+            for number in numbers.take_while(|_| !settings.monitor.is_interrupted()) {
+                players.start_game(number);
+                tally.play(*position, &mut players);
+            }
+            settings.monitor.add_nodes(tally.plies());
+            Ok(tally)
+        };
+        let parts: Result<Vec<Self>, SettingsError> =
+            pool(settings)?.install(|| (0..PARTS.min(games)).into_par_iter().map(part).collect());
+        let mut total = Self::default();
+        parts?.iter().for_each(|part| total.add(part));
+        if policy != Policy::Random {
+            total.products = [0.0; 2];
+        }
+        Ok(total)
+    }
+
+    fn play(&mut self, mut position: Position, players: &mut Players) {
+        let (mut plies, mut product) = (0, 1.0);
+        while let Some(mv) = players.choose(&position) {
+            product *= f64::from(position.move_count());
+            (position, plies) = (position.after(mv), plies + 1);
+        }
+        *match position.outcome() {
+            Some(Outcome::Win(Player::X)) => &mut self.x_wins,
+            Some(Outcome::Win(Player::O)) => &mut self.o_wins,
+            Some(Outcome::Draw) => &mut self.draws,
+            None => return,
+        } += 1;
+        self.games += 1;
+        self.ended_by_line += u64::from(position.has_line());
+        self.count_length(plies, 1);
+        self.products = [self.products[0] + product, self.products[1] + product * product];
+    }
+
+    fn count_length(&mut self, plies: usize, games: u64) {
+        self.lengths.resize(self.lengths.len().max(plies + 1), 0);
+        self.lengths[plies] += games;
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.games += other.games;
+        self.x_wins += other.x_wins;
+        self.o_wins += other.o_wins;
+        self.draws += other.draws;
+        self.ended_by_line += other.ended_by_line;
+        self.products = [0, 1].map(|power| self.products[power] + other.products[power]);
+        for (plies, &games) in other.lengths.iter().enumerate() {
+            self.count_length(plies, games);
+        }
+    }
+
+    /// The plies of all games together.
+    pub fn plies(&self) -> u64 {
+        self.lengths.iter().zip(0..).map(|(games, plies)| games * plies).sum()
+    }
+
+    /// An unbiased estimate of the number of possible games, and its standard error. It needs two
+    /// random games or more.
+    ///
+    /// A random game is played with a chance of one over the product of its numbers of choices, so
+    /// each possible game adds exactly 1 to that product's mean.
+    pub fn possible_games(&self) -> Option<(f64, f64)> {
+        let games = self.games as f64;
+        let [mean, mean_square] = self.products.map(|sum| sum / games);
+        let error = ((mean_square - mean * mean).max(0.0) / (games - 1.0)).sqrt();
+        (self.games > 1 && mean > 0.0).then_some((mean, error))
+    }
+}
