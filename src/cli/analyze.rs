@@ -96,8 +96,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             Ok(())
         })
     });
-    tally.report();
-    result
+    tally.report(result)
 }
 
 /// The board that a move sends the opponent to, unless it ends the game.

@@ -75,8 +75,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             Ok(())
         })
     });
-    tally.report();
-    result
+    tally.report(result)
 }
 
 /// With its `query`, the text advises how to search longer.

@@ -2,6 +2,7 @@
 
 use super::status;
 use crate::render::words::grouped;
+use anyhow::Result;
 use uttt::{Ask, Value};
 
 #[derive(Default)]
@@ -17,9 +18,9 @@ impl Tally {
             u128::from(value == Value::Unknown || ask == Ask::Result && !value.is_exact());
     }
 
-    /// Says nothing if every row is proved.
-    pub fn report(&self) {
-        if self.unproved > 0 {
+    /// Passes on how the run ended. Says nothing if every row is proved, or if the output failed.
+    pub fn report(&self, result: Result<()>) -> Result<()> {
+        if self.unproved > 0 && result.as_ref().err().is_none_or(status::is_bad_input) {
             let (unproved, rows) = (grouped(self.unproved), grouped(self.rows));
             let advice =
                 "They are in the output; dropping them would bias a study towards easy positions";
@@ -28,5 +29,6 @@ impl Tally {
                 format!("{unproved} of {rows} rows are not fully proved. {advice}"),
             );
         }
+        result
     }
 }

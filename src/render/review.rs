@@ -45,7 +45,7 @@ pub fn summary(turns: &[Turn]) -> Vec<String> {
     lines.push(
         match blunders().next_back().and_then(|(index, turn)| Some((index, turn, turn.played?))) {
             Some((index, turn, mv)) => format!(
-                "{} proved. The last, {}'s {mv} at ply {}, decided the result.",
+                "{} proved. The last, {}'s `{mv}` at ply {}, decided the result.",
                 words::counted(blunders().count() as u64, "blunder is", "blunders are"),
                 turn.position.side_to_move(),
                 ply(turns, index),
@@ -73,11 +73,14 @@ pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
         Verdict::Blunder => {
             let (lost, kept) =
                 if turn.value == Value::Win { ("the win", "won") } else { ("the draw", "held") };
-            let now = words::value(played.value, side);
+            let now = match played.value {
+                Value::Draw => "it is a draw".into(),
+                value => words::value(value, side),
+            };
             let holding: Vec<Move> = turn.holding_moves().collect();
             let better = format!("{} would have {kept}.", either(&holding));
             Some([
-                format!("{side}'s {mv} is a blunder: it throws away {lost}. Now: {now}."),
+                format!("{side}'s `{mv}` is a blunder: it throws away {lost}, and now {now}."),
                 better,
                 answer,
             ])
@@ -96,15 +99,15 @@ pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
                 }
                 _ => format!("{side}'s expected score falls from {before} to {after}"),
             };
-            let better = format!("{} looks better; that is not proved.", turn.moves[0].mv);
-            Some([format!("{side}'s {mv} is dubious: {fall}."), better, answer])
+            let better = format!("`{}` looks better; that is not proved.", turn.moves[0].mv);
+            Some([format!("{side}'s `{mv}` is dubious: {fall}."), better, answer])
         }
         _ => None,
     }
 }
 
 fn either(moves: &[Move]) -> String {
-    let names: Vec<String> = moves.iter().take(NAMED_MOVES).map(Move::to_string).collect();
+    let names: Vec<String> = moves.iter().take(NAMED_MOVES).map(|mv| format!("`{mv}`")).collect();
     match names.split_last() {
         _ if moves.len() > NAMED_MOVES => {
             format!("{} or {} more", names.join(", "), moves.len() - NAMED_MOVES)

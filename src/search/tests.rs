@@ -71,3 +71,25 @@ fn the_endgame_search_agrees_with_a_plain_one_or_gives_up() {
     }
     assert!(solved > 1000 && given_up > 10, "{solved} {given_up}");
 }
+
+#[test]
+fn a_guided_proof_claims_only_true_wins() {
+    let new_team = || {
+        Team::new(1, 16 << 20, Networks::built_in(), InstructionSet::fastest(), Monitor::default())
+            .unwrap()
+    };
+    let (mut guided, mut plain, mut wins, mut handovers) = (new_team(), new_team(), 0, 0);
+    for (position, attacker, state) in questions(&random_positions(6)) {
+        if state.cells_left() != 43 || state.foregone().is_some() {
+            continue;
+        }
+        let (start, limit) = (guided.nodes(), Limit::NONE.at_most(guided.nodes(), 500_000));
+        if guided::prove_win(&mut guided, position, attacker, None, limit) == Ok(true) {
+            let answer = proof::prove(&mut plain, position, attacker, None, Limit::NONE).unwrap();
+            assert_eq!(answer != Answer::Fails, state.mover() == ATTACKER, "{position:?}");
+            wins += 1;
+            handovers += usize::from(guided.nodes() - start > 30_000);
+        }
+    }
+    assert!(wins > 3 && handovers > 0, "{wins} {handovers}");
+}

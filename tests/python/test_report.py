@@ -78,7 +78,7 @@ def test_a_blunder_shows_proofs_by_shape_and_a_line_to_play_through(page, review
     guess = page.locator(".cell .guess").first.evaluate(style)
     blunder = next(row for row in reversed(review[1]) if row["verdict"] == "blunder")
     page.locator("#game button").nth(int(blunder["ply"])).click()
-    expect(page.locator("#comment")).to_contain_text(f"{blunder['move']} is a blunder")
+    expect(page.locator("#comment")).to_contain_text(f"'s {blunder['move']} is a blunder")
     proof = page.locator(".cell.played .proved")
     assert proof.inner_text() == blunder["result_after"][0].upper()
     assert all(one != other for one, other in zip(guess, proof.evaluate(style), strict=True))

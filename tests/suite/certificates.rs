@@ -169,3 +169,15 @@ fn version_1_still_verifies() {
         uttt("verify --format csv", &[&project_file("tests/samples/certificate-v1.txt")]).row();
     assert_eq!((row["position"].as_str(), row["result"].as_str()), (DRAWN, "draw"));
 }
+
+#[test]
+fn the_open_rules_are_solved_with_a_proof_that_verifies() {
+    let sandbox = crate::helpers::Sandbox::new();
+    let solve = "solve --rules open --nodes 50000000 --certificate proof.txt --format csv";
+    assert_eq!(sandbox.run(solve, &[]).row()["result"], "win");
+    let claim = uttt::verify(&sandbox.read("proof.txt")[..]).unwrap();
+    assert_eq!(
+        (claim.position, claim.value),
+        (uttt::Position::start(uttt::Rules::Open), uttt::Value::Win)
+    );
+}

@@ -170,7 +170,7 @@ fn the_estimate_of_possible_games_covers_the_true_count() {
             Simulation::run(&position, games, policy, 1, &settings(2, 16 << 20)).unwrap()
         };
         let ((estimate, error), truth) =
-            (run(20_000, Policy::Random).possible_games().unwrap(), games(&position) as f64);
+            (run(100_000, Policy::Random).possible_games().unwrap(), games(&position) as f64);
         assert!(
             (estimate - truth).abs() <= 4.0 * error && error < 0.1 * truth,
             "{estimate} {error} {truth}"

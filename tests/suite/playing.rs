@@ -47,7 +47,7 @@ fn a_proved_win_is_converted_with_no_budget_left() {
 fn a_game_is_saved_as_it_goes_and_resumes() {
     let sandbox = Sandbox::new();
     let text =
-        sandbox.pipe("play --as both --save game", "ee\nab\nnonsense\na\nd9\nundo\nhelp\n").text();
+        sandbox.pipe("play --as both --save game", "ee\nab\nnonsense\na\nc9\nundo\nhelp\n").text();
     for phrase in [
         "Not ab: O was sent to board e",
         "`nonsense` is not a move",

@@ -13,6 +13,7 @@ fn prove(position: &Position, ask: Ask, job_nodes: u64, slots: usize) -> (Soluti
     let (mut out, mut log, mut withdrawn) = (Vec::<Job>::new(), vec![], 0);
     loop {
         out.extend(std::iter::from_fn(|| tree.next_job()).take(slots - out.len()));
+        log.extend(tree.take_splits().iter().map(Report::to_string));
         if out.is_empty() {
             break;
         }
@@ -28,7 +29,7 @@ fn prove(position: &Position, ask: Ask, job_nodes: u64, slots: usize) -> (Soluti
     for line in &log {
         rebuilt.record(&line.parse::<Report>().unwrap()).unwrap();
     }
-    assert_eq!((rebuilt.next_job(), rebuilt.solution().value), (None, tree.solution().value));
+    assert_eq!((rebuilt.solution().value, rebuilt.next_job()), (tree.solution().value, None));
     (tree.solution(), withdrawn)
 }
 
@@ -54,9 +55,9 @@ fn a_larger_tree_withdraws_needless_jobs() {
 
 #[test]
 fn mirror_images_are_one_job_and_paths_through_them_are_legal() {
-    // It is its own image in both diagonals.
-    let text = "X;X#.#.#.#O;X/#/........./#/........./#/........./#/O";
-    for rules in [Rules::Standard, Rules::MostBoards, Rules::TiedBoth] {
+    // It is its own image in a diagonal.
+    let text = "X;X#.###.#O;X/#/........./#/#/#/........./#/O";
+    for rules in [Rules::Standard, Rules::MostBoards] {
         let position = uttt::Reader::new(rules).position(text).unwrap();
         let truth = solver(1).solve(&position, &query(|_| ())).value;
         assert_eq!(prove(&position, Ask::Result, 20, 8).0.value, truth);
@@ -65,7 +66,15 @@ fn mirror_images_are_one_job_and_paths_through_them_are_legal() {
     let mut tree = solver.proof_tree(&Position::start(Rules::Standard), Ask::Win, u64::MAX);
     let unproved = format!("{} = 1 open end", tree.next_job().unwrap());
     tree.record(&unproved.parse().unwrap()).unwrap();
-    assert_eq!(std::iter::from_fn(|| tree.next_job()).count(), 15);
+    let mut first_moves = 0;
+    while let Some(job) = tree.next_job().map(|job| job.to_string()) {
+        // Pretends that O holds, in the board that the job's one move sends to.
+        let reply =
+            format!("{}{}", &job[job.len() - 1..], if job.ends_with("aa") { 'b' } else { 'a' });
+        tree.record(&format!("{job} = 1 {reply} end").parse().unwrap()).unwrap();
+        first_moves += 1;
+    }
+    assert_eq!(first_moves, 15);
 }
 
 #[test]
@@ -76,6 +85,7 @@ fn the_steps_prove_through_a_log_and_fill_the_cache() {
     while let jobs = step("next").text()
         && !jobs.is_empty()
     {
+        log = sandbox.read_text("log");
         log.extend(jobs.lines().map(|job| sandbox.run("tree work --threads 1", &[job]).text()));
         sandbox.write("log", &log);
     }

@@ -22,6 +22,9 @@ function make(tag, properties, ...children) {
   return element;
 }
 
+// Many moves are English words, so sentences set them in backquotes.
+const prose = (text) => text.split("`").map((part, index) => (index % 2 ? make("code", {}, part) : part));
+
 function badge(choice) {
   const { result, estimate } = choice;
   if (isExact(choice)) return make("b", { className: `value proved ${result}` }, LETTERS[result]);
@@ -127,11 +130,11 @@ function drawComment() {
     parts.push(paragraph(make("b", {}, heading), isExact(turn) ? "" : ` ${expected}`));
     const played = turn.moves.find((choice) => choice.move === turn.played);
     if (turn.criticism) {
-      parts.push(paragraph(`${turn.criticism[0]} ${turn.criticism[1]}`));
+      parts.push(paragraph(...prose(`${turn.criticism[0]} ${turn.criticism[1]}`)));
       parts.push(button("Show how it is punished", () => show(view.turn, played, 1)));
       parts.push(button(`Show ${turn.moves[0].move}`, () => show(view.turn, turn.moves[0], 1)));
     } else if (played) {
-      parts.push(paragraph(`${turn.side} played ${played.move}: ${describe(played)}.`));
+      parts.push(paragraph(`${turn.side} played `, make("code", {}, played.move), `: ${describe(played)}.`));
     }
   }
   byId("comment").dataset.verdict = view.choice ? "ok" : turn.verdict;
@@ -229,7 +232,7 @@ addEventListener("resize", drawGraph);
 byId("graph").onpointerdown = byId("graph").onpointermove = pointAtGraph;
 byId("position").onfocus = () => byId("position").select();
 byId("mistake").disabled = turns.every((turn) => turn.verdict === "ok");
-byId("summary").textContent = game.summary.join(" ");
+byId("summary").append(...prose(game.summary.join(" ")));
 byId("game").append(...turns.slice(0, -1).map((turn, index) => make(
   "button",
   { onclick: () => show(index), title: turn.verdict },

@@ -16,7 +16,8 @@ use graph::{Graph, Id, Node};
 const LARGEST_FORECAST: f32 = 0.5;
 
 /// The top of a proof. It hands out [`Job`]s, which [`Solver::work`] can do anywhere and in any
-/// order, and takes their [`Report`]s on trust. The reports alone rebuild it.
+/// order, and takes their [`Report`]s on trust. They and its [splits](ProofTree::take_splits)
+/// rebuild it.
 ///
 /// ```
 /// use uttt::{Ask, Position, Settings, Solver, Value};
@@ -37,7 +38,9 @@ pub struct ProofTree<'a> {
     start: Inquiry,
     ask: Ask,
     job_nodes: u64,
+    jobs_done: u64,
     out: Vec<(Id, Job)>,
+    splits: Vec<Report>,
 }
 
 impl Solver {
@@ -57,7 +60,7 @@ impl Solver {
             start.estimate = estimate::search(&mut self.team, position, 1, Limit::NONE).ok();
         }
         let graph = Graph::new(self.team.evaluator(), self.cache.as_ref());
-        ProofTree { graph, start, ask, job_nodes, out: vec![] }
+        ProofTree { graph, start, ask, job_nodes, jobs_done: 0, out: vec![], splits: vec![] }
     }
 }
 
@@ -73,12 +76,23 @@ impl ProofTree<'_> {
                 > LARGEST_FORECAST * self.job_nodes as f32
             {
                 self.graph.split(id);
+                self.splits.push(Report { job, nodes: 0, answer: None, children: vec![] });
             } else {
                 self.set_busy(id, true);
                 self.out.push((id, job.clone()));
                 return Some(job);
             }
         }
+    }
+
+    /// A report of no nodes for each leaf that was split untried since the last call.
+    pub fn take_splits(&mut self) -> Vec<Report> {
+        std::mem::take(&mut self.splits)
+    }
+
+    /// The reports with some nodes that have been recorded.
+    pub const fn jobs_done(&self) -> u64 {
+        self.jobs_done
     }
 
     /// Takes a report, also of a job that an earlier tree for this position gave out. A position
@@ -98,6 +112,7 @@ impl ProofTree<'_> {
             id = self.graph.node(&position, attacker);
         }
         self.start.nodes = self.start.nodes.saturating_add(report.nodes);
+        self.jobs_done += u64::from(report.nodes > 0);
         self.out.retain(|(out, _)| *out != id);
         self.set_busy(id, false);
         let work = report.nodes as f32;

@@ -1,15 +1,17 @@
 //! `uttt tree`: the steps of one proof on many machines. `docs/cluster.md` shows how to drive them.
 
+mod log;
+
 use super::batch::{self, Batch};
 use super::input::{Input, Lines};
 use super::options::{AskOption, CacheOptions, PositionOptions, ResourceOptions, settings_error};
 use super::output::{self, OutputOptions};
 use super::solve;
-use super::status::{bad_input, tell};
+use super::status::bad_input;
 use anyhow::{Context, Result};
-use std::fs::File;
+use log::Log;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 use uttt::{Job, Monitor, ProofTree, Report, Settings, Solver};
 
@@ -80,10 +82,11 @@ impl Arguments {
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut out = io::stdout();
     match &arguments.step {
-        Step::Next { tree, jobs } => tree.rebuild(monitor, |tree, _| {
-            Ok(std::iter::from_fn(|| tree.next_job())
-                .take(*jobs as usize)
-                .try_for_each(|job| writeln!(out, "{job}"))?)
+        Step::Next { tree: options, jobs } => options.rebuild(monitor, |tree| {
+            let jobs: Vec<Job> =
+                std::iter::from_fn(|| tree.next_job()).take(*jobs as usize).collect();
+            Log::open(&options.log)?.add(&tree.take_splits())?;
+            Ok(jobs.iter().try_for_each(|job| writeln!(out, "{job}"))?)
         }),
         Step::Work { job, resources } => {
             let job: Job = job.join(" ").parse().map_err(bad_input)?;
@@ -97,7 +100,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             output::protect("--output", output.path(), &[("the log", Some(&options.log))])?;
             batch::protect_cache(output, options.cache.file.path().as_deref())?;
             let start = Instant::now();
-            options.rebuild(monitor, |tree, _| {
+            options.rebuild(monitor, |tree| {
                 Batch::open((&options.positions, output), &solve::COLUMNS, None, monitor)?.run(
                     |batch, entry| {
                         solve::report(batch, entry, &tree.solution(), None, start.elapsed())
@@ -106,17 +109,17 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             })
         }
         Step::Serve(options) => {
-            options.rebuild(monitor, |tree, reports| serve(tree, reports, &options.log))
+            options.rebuild(monitor, |tree| serve(tree, &Log::open(&options.log)?))
         }
     }
 }
 
 impl TreeOptions {
-    /// Runs `work` on the tree that the log describes, with the number of its reports.
+    /// Runs `work` on the tree that the log describes.
     fn rebuild(
         &self,
         monitor: &Monitor,
-        work: impl FnOnce(&mut ProofTree, u64) -> Result<()>,
+        work: impl FnOnce(&mut ProofTree) -> Result<()>,
     ) -> Result<()> {
         if self.positions.input.is_some() {
             return Err(bad_input("a tree is for one position, so it cannot go with --input"));
@@ -132,49 +135,14 @@ impl TreeOptions {
         (settings.threads, settings.monitor) = (1, monitor.clone());
         self.cache.with_solver(&settings, |solver| {
             let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
-            let reports =
-                replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
-            work(&mut tree, reports)
+            log::replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
+            work(&mut tree)
         })
     }
 }
 
-fn replay(tree: &mut ProofTree, log: &Path) -> Result<u64> {
-    let mut lines = match File::open(log) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
-        file => Lines::new(file?)?,
-    };
-    let mut reports = 0;
-    while let Some(line) = lines.next_line()? {
-        let text = line.text.unwrap_or_else(|| "too long".into());
-        // A writer that was killed leaves the start of a report, maybe with another run into it.
-        let is_cut = "uttt-job 1 ".starts_with(&text)
-            || text.starts_with("uttt-job 1 ")
-            || text.ends_with(" end") && text.contains("uttt-job 1 ");
-        match text.parse::<Report>() {
-            Ok(report) => {
-                tree.record(&report)
-                    .map_err(|error| bad_input(format!("line {}: {error}", line.number)))?;
-                reports += 1;
-            }
-            Err(_) if text.is_empty() => {}
-            Err(error) if is_cut => tell(
-                "warning",
-                format!("{}, line {} is left out: {error}", log.display(), line.number),
-            ),
-            Err(error) => return Err(bad_input(format!("line {}: {error}", line.number))),
-        }
-    }
-    Ok(reports)
-}
-
 /// Answers each line of input, a report or `slots N`, with orders and then the root's state.
-fn serve(tree: &mut ProofTree, mut reports: u64, path: &Path) -> Result<()> {
-    let cannot_write = || format!("cannot write {}", path.display());
-    let mut log =
-        File::options().append(true).create(true).open(path).with_context(cannot_write)?;
-    // The last line may have been cut.
-    let mut separator = if log.metadata()?.len() > 0 { "\n" } else { "" };
+fn serve(tree: &mut ProofTree, log: &Log) -> Result<()> {
     let (mut lines, mut slots) = (Lines::new(io::stdin())?, 0);
     while let Some(line) = lines.next_line()? {
         let text = line.text.unwrap_or_default();
@@ -186,9 +154,7 @@ fn serve(tree: &mut ProofTree, mut reports: u64, path: &Path) -> Result<()> {
         } else {
             let report: Report = text.parse().map_err(|error| bad(&error))?;
             tree.record(&report).map_err(|error| bad(&error))?;
-            log.write_all(format!("{}{report}\n", std::mem::take(&mut separator)).as_bytes())
-                .with_context(cannot_write)?;
-            reports += 1;
+            log.add(&[report])?;
         }
         let mut orders: Vec<String> =
             tree.withdraw_needless().iter().map(|job| format!("cancel {job}")).collect();
@@ -197,8 +163,9 @@ fn serve(tree: &mut ProofTree, mut reports: u64, path: &Path) -> Result<()> {
         {
             orders.push(format!("start {job}"));
         }
+        log.add(&tree.take_splits())?;
         let solution = tree.solution();
-        orders.push(format!("state {} {reports} {}", solution.value, solution.nodes));
+        orders.push(format!("state {} {} {}", solution.value, tree.jobs_done(), solution.nodes));
         writeln!(io::stdout(), "{}", orders.join("\n"))?;
     }
     Ok(())
