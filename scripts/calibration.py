@@ -15,8 +15,8 @@ from suite import RELEASE_BINARY, run
 
 EDGES = [0.0, 0.05, 0.15, 0.3, 0.45, 0.55, 0.7, 0.85, 0.95, 1.0]
 SAMPLES = {
-    "engine": ["--count", "1500", "--ply", "35-42"],
-    "random": ["--count", "1000", "--ply", "42-50"],
+    "engine": ["--count", "5000", "--ply", "35-42"],
+    "random": ["--count", "3000", "--ply", "42-50"],
 }
 # An estimate, and the true score.
 Pair = tuple[float, float]
@@ -32,7 +32,7 @@ def measure(lab: Lab, policy: str) -> list[Pair]:
             policy,
             *SAMPLES[policy],
             "--seed",
-            "2",
+            "3",
             "--output",
             positions,
         )

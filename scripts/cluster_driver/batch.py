@@ -65,9 +65,11 @@ def run(arguments: argparse.Namespace, search_options: list[str]) -> int:
         empty = run_here(arguments.uttt, *job[:5], "--no-cache")
         with output.open("w", encoding="utf-8", newline="") as file:
             file.writelines(joined(form, (result.output for result in journal.results()), empty))
-        if not arguments.no_cache:
-            merge_caches(arguments, journal)
-        if arguments.log is None:
+        if unproved := sum(result.unproved for result in journal.results()):
+            advice = "They are in the output; dropping them would bias a study"
+            print(f"note: {unproved:,} rows are not fully proved. {advice}", file=sys.stderr)
+        is_cached = arguments.no_cache or merge_caches(arguments, journal)
+        if is_cached and arguments.log is None:
             log.unlink()
     return status
 
@@ -84,7 +86,7 @@ def protect(arguments: argparse.Namespace, log: Path) -> None:
             files["the cache"] = Path(json.loads(info.stdout)["path"])
     for name in ["--output", "--log"]:
         path = files[name]
-        if path.is_dir() or not path.parent.is_dir():
+        if path.is_dir() or path == Path("-") or not path.parent.is_dir():
             raise Failure(f"{name}: cannot write a file at {path}", BAD_INPUT)
         for other_name, other in files.items():
             is_same = (
@@ -166,7 +168,7 @@ def joined(form: str, outputs: Iterator[str], empty: str) -> Iterator[str]:
         yield empty
 
 
-def merge_caches(arguments: argparse.Namespace, journal: Journal) -> None:
+def merge_caches(arguments: argparse.Namespace, journal: Journal) -> bool:
     caches = (result.cache for result in journal.results() if result.cache)
     with tempfile.TemporaryDirectory(prefix="uttt-") as folder:
         while True:
@@ -177,12 +179,12 @@ def merge_caches(arguments: argparse.Namespace, journal: Journal) -> None:
                 if path.write_bytes(cache)
             ]
             if not written:
-                return
+                return True
             try:
                 run_here(arguments.uttt, "cache", "merge", *written, *cache_options(arguments))
             except Failure:
                 print(
-                    "note: the output is complete, but the cache lacks results; the log is kept",
+                    "warning: the output is complete, but the cache lacks results; the log is kept",
                     file=sys.stderr,
                 )
-                raise
+                return False

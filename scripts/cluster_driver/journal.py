@@ -49,6 +49,7 @@ class Journal:
             "stop": rows.stop,
             "seconds": round(result.seconds, 4),
             "output": result.output,
+            "unproved": result.unproved,
             "cache": cache,
         }
         self.places[rows] = self.file.seek(0, 2)
@@ -60,4 +61,9 @@ class Journal:
         for rows in sorted(self.places, key=lambda rows: rows.start):
             self.file.seek(self.places[rows])
             entry = json.loads(self.file.readline())
-            yield Result(entry["output"], base64.b64decode(entry["cache"]), entry["seconds"])
+            yield Result(
+                entry["output"],
+                entry["unproved"],
+                base64.b64decode(entry["cache"]),
+                entry["seconds"],
+            )

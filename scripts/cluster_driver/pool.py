@@ -46,6 +46,7 @@ class Failure(Exception):
 @dataclass(frozen=True)
 class Result:
     output: str
+    unproved: int
     cache: bytes
     seconds: float
 
@@ -92,8 +93,8 @@ class Progress:
 class Pool(Generic[Name]):
     def __init__(self, client: Client, binary: str, version: str) -> None:
         self.client, self.binary, self.version = client, binary, version
-        self.running: dict[Name, Future[tuple[str, bytes, float]]] = {}
-        self.finished: queue.SimpleQueue[tuple[Name, Future[tuple[str, bytes, float]]]] = (
+        self.running: dict[Name, Future[tuple[str, int, bytes, float]]] = {}
+        self.finished: queue.SimpleQueue[tuple[Name, Future[tuple[str, int, bytes, float]]]] = (
             queue.SimpleQueue()
         )
         self.counted = (0.0, 1)
@@ -108,7 +109,12 @@ class Pool(Generic[Name]):
         self, name: Name, arguments: list[str], text: str = "", keeps_cache: bool = False
     ) -> None:
         job = (self.binary, self.version, arguments, text, keeps_cache)
-        self.running[name] = self.client.submit(worker.run, *job, pure=False, retries=RETRIES)
+
+        # Dask sends a local function by value, and with it all of `worker` that it uses.
+        def uttt() -> tuple[str, int, bytes, float]:
+            return worker.run(*job)
+
+        self.running[name] = self.client.submit(uttt, pure=False, retries=RETRIES)
         self.running[name].add_done_callback(lambda future: self.finished.put((name, future)))
 
     def cancel(self, name: Name) -> None:

@@ -61,6 +61,8 @@ def run(arguments: argparse.Namespace, question: list[str]) -> int:
     result = [arguments.uttt, "tree", "result", *options]
     result += ["--format", arguments.format] if arguments.format else []
     result += ["--output", str(arguments.output)] if arguments.output else []
+    if arguments.output and (arguments.output.is_dir() or not arguments.output.parent.is_dir()):
+        raise Failure(f"--output: cannot write a file at {arguments.output}", status=2)
     # This checks the position, the options and the log before any cluster starts.
     if run_here(arguments.uttt, "tree", "next", *options, "--jobs", "1"):
         print(f"note: the log is {log}", file=sys.stderr)

@@ -1,6 +1,7 @@
 """What runs on a worker. It is sent there whole, so workers need Dask and uttt, and not this file."""
 
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -39,8 +40,8 @@ def is_cancelled() -> bool:
 
 def run(
     binary: str, expected: str, arguments: list[str], text: str, keeps_cache: bool
-) -> tuple[str, bytes, float]:
-    """Runs uttt on `text`. Returns its output, any cache that it filled, and the seconds taken."""
+) -> tuple[str, int, bytes, float]:
+    """Runs uttt on `text`. Returns its output and unproved rows, any cache, and the seconds."""
     start = time.perf_counter()
     # Workers may join at any time, so each job checks.
     if (found := version(binary)) != expected:
@@ -48,11 +49,20 @@ def run(
     with tempfile.TemporaryDirectory(prefix="uttt-", dir=get_worker().local_directory) as folder:
         cache, source = Path(folder, "cache.bin"), Path(folder, "input")
         source.write_text(text, encoding="utf-8")
-        output = run_tethered([binary, *arguments, *["--cache", str(cache)] * keeps_cache], source)
-        return output, cache.read_bytes() if cache.exists() else b"", time.perf_counter() - start
+        output, notes = run_tethered(
+            [binary, *arguments, *["--cache", str(cache)] * keeps_cache], source
+        )
+        note = re.search(r"([\d,]+) of [\d,]+ rows are not fully proved", notes)
+        unproved = int(note[1].replace(",", "")) if note else 0
+        return (
+            output,
+            unproved,
+            cache.read_bytes() if cache.exists() else b"",
+            time.perf_counter() - start,
+        )
 
 
-def run_tethered(command: list[str], source: Path) -> str:
+def run_tethered(command: list[str], source: Path) -> tuple[str, str]:
     far_end, near_end = os.pipe()
     with open(far_end, "rb") as stdin, open(near_end, "wb") as tether:
         process = subprocess.Popen(
@@ -68,8 +78,9 @@ def run_tethered(command: list[str], source: Path) -> str:
             except subprocess.TimeoutExpired:
                 if is_cancelled():
                     tether.close()
-        if process.returncode != 0 and not tether.closed:
+        # A cancelled job fails too: Dask may want it again, and must not take half an output.
+        if process.returncode != 0:
             raise RuntimeError(
                 f"uttt ended with status {process.returncode}: {errors.decode().strip()}"
             )
-    return output.decode()
+    return output.decode(), errors.decode()

@@ -143,7 +143,7 @@ impl<W: Write> Writer<'_, W> {
         if self.bytes > MAX_CERTIFICATE_BYTES || self.listed > MAX_POSITIONS {
             return Err(CertificateError::TooLarge);
         }
-        if self.team.is_interrupted() {
+        if self.team.monitor().is_interrupted() {
             return Err(CertificateError::Interrupted);
         }
         self.output.write_all(&self.text)?;

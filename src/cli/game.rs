@@ -58,7 +58,14 @@ impl Game {
     pub fn open(file: Option<&Path>, words: &[String], options: &ReadingOptions) -> Result<Self> {
         let mut game = match file {
             None if words.is_empty() => Self::parse("start", options).map_err(bad_input)?,
-            None => Self::parse(&words.join(" "), options).map_err(bad_input)?,
+            None => Self::parse(&words.join(" "), options).map_err(|why| {
+                let may_be_file = why.starts_with("move 1,") && !words.join(" ").contains(' ');
+                bad_input(if may_be_file {
+                    why + "; nor is there a file of that name"
+                } else {
+                    why
+                })
+            })?,
             Some(path) => {
                 let is_stdin = path == Path::new("-");
                 let text = if is_stdin { read(io::stdin()) } else { read(open_named(path)?) };
@@ -106,6 +113,11 @@ impl Game {
                 "this release reads saved games of version {VERSION}, not `{}`",
                 words::printable(version)
             ));
+        }
+        if options.reader().first.is_some() || options.reader().board.is_some() {
+            return Err(
+                "a saved game says how it starts, so --first and --board do not apply".into()
+            );
         }
         let mut field = |name: &str| match (words.next(), words.next()) {
             (Some(found), Some(value)) if found == name => Ok(value),

@@ -153,7 +153,7 @@ fn as_text(simulation: &Simulation, position: &Position, policy: &str) -> Result
         "\nPlies: mean {:.2}, median {median}\n  {shortest} {bars} {longest}",
         mean_plies(simulation)
     )?;
-    if let Some((estimate, error)) = simulation.possible_games() {
+    if let Some((estimate, error)) = simulation.possible_games().filter(|_| longest > 0) {
         writeln!(
             text,
             "\nPossible games: about {estimate:.2e}, with a standard error of {error:.1e} (an unbiased estimate)"

@@ -45,10 +45,15 @@ pub fn summary(turns: &[Turn]) -> Vec<String> {
     lines.push(
         match blunders().next_back().and_then(|(index, turn)| Some((index, turn, turn.played?))) {
             Some((index, turn, mv)) => format!(
-                "{} proved. The last, {}'s `{mv}` at ply {}, decided the result.",
+                "{} proved. The last is {}'s `{mv}` at ply {}{}.",
                 words::counted(blunders().count() as u64, "blunder is", "blunders are"),
                 turn.position.side_to_move(),
                 ply(turns, index),
+                if index + 1 >= first_proved && end.outcome().is_some() {
+                    ", which decided the game"
+                } else {
+                    ""
+                },
             ),
             None if first_proved == 0 => "No move changed that result.".into(),
             None => format!("No move after that changed the result: it was settled by ply {from}."),
@@ -99,7 +104,15 @@ pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
                 }
                 _ => format!("{side}'s expected score falls from {before} to {after}"),
             };
-            let better = format!("`{}` looks better; that is not proved.", turn.moves[0].mv);
+            let better = match &turn.moves[0] {
+                best if best.solution.value.is_exact() => {
+                    format!(
+                        "`{}` is a proved {}; that it is better is not proved.",
+                        best.mv, best.solution.value
+                    )
+                }
+                best => format!("`{}` looks better, but that is not proved.", best.mv),
+            };
             Some([format!("{side}'s `{mv}` is dubious: {fall}."), better, answer])
         }
         _ => None,

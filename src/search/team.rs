@@ -73,8 +73,8 @@ impl Team {
         limit.is_reached(self.nodes(), &self.monitor)
     }
 
-    pub fn is_interrupted(&self) -> bool {
-        self.monitor.is_interrupted()
+    pub const fn monitor(&self) -> &Monitor {
+        &self.monitor
     }
 
     pub const fn table(&self) -> &Table {

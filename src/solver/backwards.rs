@@ -45,7 +45,9 @@ impl Session<'_> {
             }
             allowance = allowance.saturating_mul(3);
         }
-        self.known.extend(inquiries.iter().map(|inquiry| (inquiry.position, inquiry.fact)));
+        for inquiry in &inquiries {
+            self.learn(inquiry.position, inquiry.fact);
+        }
         inquiries.into_iter().map(|inquiry| inquiry.fact).collect()
     }
 }

@@ -7,6 +7,8 @@ use crate::search::estimate::Estimate;
 
 /// Unproved estimates are rounded to this step, and kept one step away from 0, 0.5 and 1.
 const STEPS: f64 = 10_000.0;
+/// The power to which an estimate's odds are raised. `scripts/calibration.py` shows the fit.
+const SHARPNESS: f64 = 1.2;
 
 #[derive(Clone)]
 pub struct Inquiry {
@@ -96,12 +98,18 @@ impl Inquiry {
         Solution {
             value,
             plies,
-            estimate: within(estimate.score, value),
+            estimate: within(calibrated(estimate.score), value),
             line,
             depth: Some(estimate.depth),
             nodes: self.nodes,
         }
     }
+}
+
+/// The network learns from imperfect play, which keeps its scores nearer to even than the truth is.
+fn calibrated(score: f64) -> f64 {
+    let [good, bad] = [score, 1.0 - score].map(|share| share.powf(SHARPNESS));
+    good / (good + bad)
 }
 
 /// A score within what is proved, and never one that could be taken for a proof that there is not.

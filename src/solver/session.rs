@@ -5,7 +5,7 @@ use super::ledger::fact_of;
 use super::resume::Resumer;
 use super::{Ask, Engine, Query, Solution};
 use crate::cache::{Cache, Fact};
-use crate::game::{ATTACKER, Player, Position, State, Value};
+use crate::game::{ATTACKER, ExactKey, Player, Position, State, Value};
 use crate::search::alpha_beta::{self, NO_HORIZON, Reach};
 use crate::search::proof::{self, Ledger};
 use crate::search::{Answer, Limit, Stopped, Team, estimate, guided};
@@ -29,7 +29,7 @@ pub struct Session<'a> {
     pub query: Query,
     pub limit: Limit,
     /// What earlier parts of this session proved. Unlike the table, it forgets nothing.
-    pub known: HashMap<Position, Fact>,
+    known: HashMap<ExactKey, Fact>,
     /// When the estimates that follow an interruption must end.
     last_look: Option<Instant>,
 }
@@ -266,7 +266,7 @@ impl<'a> Session<'a> {
         // Where `--ask` got its answer, the user wants speed and not a better guess.
         let is_wanted = self.query.depth.is_some()
             || inquiries.iter().any(|inquiry| !inquiry.questions.is_empty());
-        let limit = if self.team.is_interrupted() {
+        let limit = if self.team.monitor().is_interrupted() {
             let deadline = *self.last_look.get_or_insert_with(|| Instant::now() + LAST_LOOK);
             Limit { deadline: Some(deadline), interruptible: false, ..self.limit }
         } else {
@@ -306,13 +306,18 @@ impl<'a> Session<'a> {
     }
 
     pub fn recall(&self, position: &Position) -> Fact {
-        let known = self.known.get(position).copied().unwrap_or_default();
+        let look_up = || {
+            let (key, symmetry) = ExactKey::canonical(position);
+            Some(self.known.get(&key)?.mirrored(symmetry.inverse()))
+        };
+        let known = (!self.known.is_empty()).then(look_up).flatten().unwrap_or_default();
         self.cache.and_then(|cache| cache.get(position).and(known)).unwrap_or(known)
     }
 
     /// Keeps a fact for the rest of the session.
     pub fn learn(&mut self, position: Position, fact: Fact) {
-        let known = self.known.entry(position).or_default();
+        let (key, symmetry) = ExactKey::canonical(&position);
+        let (known, fact) = (self.known.entry(key).or_default(), fact.mirrored(symmetry));
         *known = known.and(fact).unwrap_or(fact);
     }
 

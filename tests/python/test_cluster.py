@@ -169,6 +169,13 @@ def test_the_users_own_cluster(start, monkeypatch):
         assert Path("out.json").read_text() == uttt(*options, "--no-cache", "--format", "json")
         assert not Path("out.json.log").exists()
 
+        hurried = start("solve", "--input", "in.csv", "--nodes", 0, "--output", "few.csv", *here)
+        notes = finish(hurried)
+        unproved = sum(
+            dict(row)["result"] not in ("win", "draw", "loss") for row in table("few.csv")
+        )
+        assert f"note: {unproved} rows are not fully proved" in notes
+
         # Cancelling, here by stopping the driver, ends a search that would never end by itself.
         Path("start.txt").write_text("start")
         driver = start(

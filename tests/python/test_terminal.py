@@ -50,7 +50,7 @@ class Terminal:
 
 def test_keys_mouse_and_typing_make_moves_that_resume():
     terminal = Terminal("--as", "both")
-    terminal.press("", "X may play in any open board")
+    terminal.press("", "X may play")
     terminal.press("\r", "1. ee")
     terminal.press("\x1b[A\x1b[C\r", "1. ee e")
     terminal.press("u", "Took back")

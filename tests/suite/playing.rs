@@ -97,10 +97,13 @@ fn a_saved_game_of_version_1_resumes_and_is_written_back_the_same() {
     sandbox.write("game", &saved);
     assert!(
         sandbox
-            .pipe("play game", "level 3\nlevel 2\n")
+            .pipe("play game --save copy", "level 3\nlevel 2\n")
             .text()
             .contains("(computer, level 2) has won")
     );
+    assert_eq!(sandbox.read("copy"), saved);
+    // A finished game's own file is never changed.
+    sandbox.pipe("play game", "undo\n").text();
     assert_eq!(sandbox.read("game"), saved);
 }
 

@@ -21,6 +21,10 @@ fn verdicts_and_alternatives_are_true_at_any_budget() {
         }
         for nodes in [None, Some(0), Some(12), Some(60)] {
             let turns = solver.review(&start, &moves, &query(|q| q.nodes = nodes)).unwrap();
+            for pair in turns.windows(2) {
+                let after = pair[0].played_analysis().unwrap().solution.value;
+                assert_eq!(after.and(pair[1].value.for_opponent()), Some(after));
+            }
             let mut game = game;
             for (turn, &mv) in turns.iter().zip(&moves) {
                 let after = |mv| game.play(mv).solve().0.for_opponent();

@@ -6,6 +6,11 @@ use crate::searches::{query, solver};
 use std::collections::HashSet;
 use uttt::{Ask, Job, Position, Report, Rules, Solution, Value};
 
+fn forged(job: impl std::fmt::Display, rest: &str) -> String {
+    let text = format!("{job} = {rest}");
+    format!("{text} {:08x}", crc32fast::hash(text.as_bytes()))
+}
+
 /// Proves with `slots` jobs out, which end in random order. Returns the number withdrawn too.
 fn prove(position: &Position, ask: Ask, job_nodes: u64, slots: usize) -> (Solution, usize) {
     let (mut driver, mut worker, mut rng) = (solver(1), solver(1), fastrand::Rng::with_seed(1));
@@ -64,14 +69,14 @@ fn mirror_images_are_one_job_and_paths_through_them_are_legal() {
     }
     let mut solver = solver(1);
     let mut tree = solver.proof_tree(&Position::start(Rules::Standard), Ask::Win, u64::MAX);
-    let unproved = format!("{} = 1 open end", tree.next_job().unwrap());
+    let unproved = forged(tree.next_job().unwrap(), "1 open");
     tree.record(&unproved.parse().unwrap()).unwrap();
     let mut first_moves = 0;
     while let Some(job) = tree.next_job().map(|job| job.to_string()) {
         // Pretends that O holds, in the board that the job's one move sends to.
         let reply =
             format!("{}{}", &job[job.len() - 1..], if job.ends_with("aa") { 'b' } else { 'a' });
-        tree.record(&format!("{job} = 1 {reply} end").parse().unwrap()).unwrap();
+        tree.record(&forged(job, &format!("1 {reply}")).parse().unwrap()).unwrap();
         first_moves += 1;
     }
     assert_eq!(first_moves, 15);
@@ -109,13 +114,16 @@ fn a_log_of_version_1_still_proves_its_position() {
 }
 
 #[test]
-fn a_report_that_contradicts_another_is_refused() {
-    let mut solver = solver(1);
-    let mut tree = solver.proof_tree(&LOST.parse().unwrap(), Ask::Win, u64::MAX);
-    let job = tree.next_job().unwrap();
-    tree.record(&format!("{job} = 9 fails end").parse().unwrap()).unwrap();
-    assert!(tree.record(&format!("{job} = 9 cf end").parse().unwrap()).is_err());
-    for bad in ["9 aa end", "9 open cf:nan/1 end", "9 fails", "x fails end"] {
-        assert!(format!("{job} = {bad}").parse::<Report>().is_err(), "{bad}");
+fn a_log_that_contradicts_itself_is_refused_and_kept_from_the_cache() {
+    let (sandbox, job) = (Sandbox::new(), format!("uttt-job 1 standard {LOST} X 1000"));
+    for second in [forged(&job, "9 fails"), forged(format!("{job} cf"), "9 fails")] {
+        let first = forged(&job, if second.contains(" cf ") { "9 fails" } else { "9 cf" });
+        sandbox.write("log", format!("{first}\n{second}\n"));
+        sandbox.run("tree result --log log", &[LOST]).says(2, "line 2: the report contradicts");
+        assert_eq!(sandbox.run("cache export", &[]).rows().len(), 0);
     }
+    for bad in ["9 aa", "9 open cf:nan/1", "9", "x fails"] {
+        assert!(forged(&job, bad).parse::<Report>().is_err(), "{bad}");
+    }
+    assert!(forged(&job, "9 cf").replace("9 cf", "9 ce").parse::<Report>().is_err());
 }

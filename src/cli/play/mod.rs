@@ -17,6 +17,7 @@ use crate::render::{board, words};
 use anyhow::Result;
 use opponent::Opponent;
 use sitting::Sitting;
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -35,7 +36,7 @@ const REVIEW_TIME: Duration = Duration::from_secs(15);
 pub struct Arguments {
     /// A saved game to go on with, or a position or moves to start from [default: start]
     game: Vec<String>,
-    /// Go on with the game that was saved last
+    /// Go on with the newest game in uttt/games in your data directory
     #[arg(long, conflicts_with = "game")]
     resume: bool,
     /// Your side; `both` is two people at one keyboard [default: the side to move]
@@ -124,10 +125,11 @@ fn open(arguments: &Arguments) -> Result<Sitting> {
     let latest = arguments.resume.then(latest_game).transpose()?;
     let source = latest.as_deref().or_else(|| Game::file(&arguments.game));
     let mut game = Game::open(source, &arguments.game, &arguments.reading)?;
-    // Only a saved game is written back, and only if it is still the same game.
-    let resumed = source.filter(|&path| {
-        game.seats.is_some() && path != Path::new("-") && arguments.reading.rules().is_none()
-    });
+    // A file is written back only if that loses nothing: no notes, no other rules, no finished game.
+    let is_plain_copy = |path: &&Path| {
+        path.is_file() && fs::read(path).is_ok_and(|bytes| bytes == game.to_string().as_bytes())
+    };
+    let resumed = source.filter(is_plain_copy).filter(|_| game.position().outcome().is_none());
     let file = match &arguments.save {
         Some(path)
             if path.exists()
@@ -142,8 +144,7 @@ fn open(arguments: &Arguments) -> Result<Sitting> {
         Some(path) => Some(path.clone()),
         None => resumed.map(Path::to_owned).or_else(new_file),
     };
-    let is_saved =
-        resumed.is_some() && resumed == file.as_deref() && arguments.reading.moves.is_none();
+    let is_saved = resumed.is_some() && resumed == file.as_deref();
     let o_moves = game.position().side_to_move() == uttt::Player::O;
     let saved_people = game.seats.map(|seats| seats.map(|seat| seat == Seat::Human));
     let people = arguments.people.or(saved_people).unwrap_or([!o_moves, o_moves]);
@@ -170,5 +171,5 @@ fn latest_game() -> Result<PathBuf> {
     let games = entries.filter(|entry| entry.path().extension().is_some_and(|end| end == "txt"));
     let latest =
         games.max_by_key(|entry| entry.metadata().and_then(|metadata| metadata.modified()).ok());
-    latest.map(|entry| entry.path()).ok_or_else(|| bad_input("--resume: there is no saved game"))
+    latest.map(|entry| entry.path()).ok_or_else(|| bad_input("--resume: there is no game in the data directory. For one saved elsewhere, name its file"))
 }

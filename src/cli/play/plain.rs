@@ -15,7 +15,7 @@ pub fn run(sitting: &mut Sitting, opponent: &mut Opponent) -> Result<bool> {
     let mut out = anstream::stdout();
     writeln!(
         out,
-        "{} plays {}. {COMMANDS}",
+        "{} against {}. {COMMANDS}",
         sitting.name(uttt::Player::X),
         sitting.name(uttt::Player::O)
     )?;

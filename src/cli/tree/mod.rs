@@ -17,7 +17,7 @@ use uttt::{Job, Monitor, ProofTree, Report, Settings, Solver};
 
 pub const EXAMPLES: &str = "Example, with any program that runs commands in parallel:
   while uttt tree next \"$POSITION\" --log proof.log --jobs 64 > jobs && [ -s jobs ]; do
-    parallel uttt tree work :::: jobs >> proof.log
+    parallel uttt tree work :::: jobs >> proof.log || break
   done
   uttt tree result \"$POSITION\" --log proof.log";
 
@@ -136,7 +136,7 @@ impl TreeOptions {
         self.cache.with_solver(&settings, |solver| {
             let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
             log::replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
-            work(&mut tree)
+            work(&mut tree).inspect(|()| tree.save())
         })
     }
 }
@@ -164,6 +164,7 @@ fn serve(tree: &mut ProofTree, log: &Log) -> Result<()> {
             orders.push(format!("start {job}"));
         }
         log.add(&tree.take_splits())?;
+        tree.save();
         let solution = tree.solution();
         orders.push(format!("state {} {} {}", solution.value, tree.jobs_done(), solution.nodes));
         writeln!(io::stdout(), "{}", orders.join("\n"))?;

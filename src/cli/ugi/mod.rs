@@ -73,11 +73,11 @@ impl Session {
             ["isready"] => say("readyok"),
             ["uginewgame"] => {
                 self.engine.new_game();
-                self.set_position("startpos")?;
+                self.set_position("startpos", self.rules)?;
             }
             ["setoption", "name", name, "value", value] => self.set_option(name, value)?,
             ["setoption", ..] => return Err("the form is `setoption name NAME value VALUE`".into()),
-            ["position", rest @ ..] => self.set_position(&rest.join(" "))?,
+            ["position", rest @ ..] => self.set_position(&rest.join(" "), self.rules)?,
             ["query", question] => say(format_args!("response {}", self.answer(question)?)),
             ["go", limits @ ..] => {
                 self.engine.go(self.position, go::read(limits, &self.position, complain))?;
@@ -122,18 +122,16 @@ impl Session {
                 self.engine.change(|settings| settings.memory = Some(mebibytes << 20))
             }
             "rules" => {
-                self.rules =
+                let rules =
                     value.parse().map_err(|error: uttt::NotationError| error.to_string())?;
-                let setup = std::mem::replace(&mut self.setup, "startpos".into());
-                self.position = Position::start(self.rules);
-                self.set_position(&setup).map_err(|why| format!("the board was emptied: {why}"))
+                self.set_position(&self.setup.clone(), rules)
             }
             _ => Err(format!("there is no option `{name}`")),
         }
     }
 
     /// A bad command leaves the position as it was.
-    fn set_position(&mut self, setup: &str) -> Result<(), String> {
+    fn set_position(&mut self, setup: &str, rules: Rules) -> Result<(), String> {
         let (start, moves) = setup.split_once("moves").unwrap_or((setup, ""));
         let start = match start.trim().split_once(' ') {
             Some(("fen", fen)) => fen,
@@ -145,10 +143,10 @@ impl Session {
                 );
             }
         };
-        let reader = Reader::new(self.rules);
+        let reader = Reader::new(rules);
         let position = reader.position(start).and_then(|start| reader.play(&start, moves));
         self.position = position.map_err(|error| format!("position: {error}"))?;
-        self.setup = setup.into();
+        (self.setup, self.rules) = (setup.into(), rules);
         Ok(())
     }
 

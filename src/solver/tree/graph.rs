@@ -33,6 +33,9 @@ pub struct Graph<'a> {
     ids: HashMap<(ExactKey, Player), Id>,
     pub evaluator: &'a mut Evaluator,
     cache: Option<&'a Cache>,
+    /// Results for the cache, each with its cost. They wait, since a later report may contradict them.
+    unsaved: Vec<(Position, Player, Answer, f32)>,
+    pub is_contradictory: bool,
 }
 
 const fn certain(succeeds: bool) -> Numbers {
@@ -41,7 +44,14 @@ const fn certain(succeeds: bool) -> Numbers {
 
 impl<'a> Graph<'a> {
     pub fn new(evaluator: &'a mut Evaluator, cache: Option<&'a Cache>) -> Self {
-        Self { nodes: vec![], ids: HashMap::new(), evaluator, cache }
+        Self {
+            nodes: vec![],
+            ids: HashMap::new(),
+            evaluator,
+            cache,
+            unsaved: vec![],
+            is_contradictory: false,
+        }
     }
 
     /// The node for a position, which is made if it is new.
@@ -87,25 +97,32 @@ impl<'a> Graph<'a> {
         self.update(id);
     }
 
-    /// Takes a proved answer about `position`, which may be a mirror image of its node's. Returns
-    /// whether that agrees with what was known.
-    pub fn settle(
-        &mut self,
-        position: &Position,
-        attacker: Player,
-        answer: Answer,
-        work: f32,
-    ) -> bool {
-        let (id, succeeds) = (self.node(position, attacker), answer != Answer::Fails);
-        let node = &mut self.nodes[id];
+    /// Takes a proved answer about `position`, which may be a mirror image of its node's.
+    pub fn settle(&mut self, position: &Position, attacker: Player, answer: Answer, work: f32) {
+        let id = self.node(position, attacker);
+        if self.accept(id, position, answer, work) {
+            self.update(id);
+        }
+    }
+
+    /// Whether the answer is news.
+    fn accept(&mut self, id: Id, position: &Position, answer: Answer, work: f32) -> bool {
+        let (node, succeeds) = (&mut self.nodes[id], answer != Answer::Fails);
         if let Some(known) = node.succeeds {
-            return known == succeeds;
+            self.is_contradictory |= known != succeeds;
+            return false;
         }
         node.succeeds = Some(succeeds);
         node.best = answer.winning_move().filter(|_| node.position == *position);
-        self.cache.inspect(|cache| cache.record(position, attacker, answer, work));
-        self.update(id);
+        self.unsaved.push((*position, node.attacker, answer, work));
         true
+    }
+
+    pub fn save(&mut self) {
+        let cache = self.cache.filter(|_| !self.is_contradictory);
+        for (position, attacker, answer, work) in self.unsaved.drain(..) {
+            cache.inspect(|cache| cache.record(&position, attacker, answer, work));
+        }
     }
 
     /// Brings a node up to date with its children, and its ancestors with it.
@@ -128,19 +145,20 @@ impl<'a> Graph<'a> {
 
     /// A mover succeeds if one child's mover fails, and fails if all of them succeed.
     fn conclude(&mut self, id: Id) {
-        if self.nodes[id].succeeds.is_some() || self.nodes[id].children.is_empty() {
+        if self.nodes[id].children.is_empty() {
             return;
         }
         let best =
             self.children(id).find(|(_, child)| child.succeeds == Some(false)).map(|(mv, _)| mv);
         if best.is_some() || self.children(id).all(|(_, child)| child.succeeds.is_some()) {
-            let node = &mut self.nodes[id];
-            (node.succeeds, node.best) = (Some(best.is_some()), best);
-            let answer = best.map_or(Answer::Fails, Answer::Succeeds);
-            // Such a result is dearer than any job's, and is the last that the cache should drop.
-            self.cache.inspect(|cache| {
-                cache.record(&node.position, node.attacker, answer, LARGEST_NUMBER);
-            });
+            let position = self.nodes[id].position;
+            // Such a result is dearer than any job's.
+            self.accept(
+                id,
+                &position,
+                best.map_or(Answer::Fails, Answer::Succeeds),
+                LARGEST_NUMBER,
+            );
         }
     }
 

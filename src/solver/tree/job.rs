@@ -72,24 +72,21 @@ fn answer_word(answer: Answer) -> String {
     answer.winning_move().map_or("fails".into(), |mv| mv.to_string())
 }
 
+fn checksum(text: &str) -> String {
+    format!("{:08x}", crc32fast::hash(text.as_bytes()))
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} = {} {}",
-            self.job,
-            self.nodes,
-            self.answer.map_or("open".into(), answer_word)
-        )?;
-        for (mv, status) in &self.children {
-            match status {
-                Status::Solved(answer) => write!(f, " {mv}:{}", answer_word(*answer))?,
-                Status::Open(Numbers { success, failure }) => {
-                    write!(f, " {mv}:{success:.2e}/{failure:.2e}")?;
-                }
+        let answer = self.answer.map_or("open".into(), answer_word);
+        let mut text = format!("{} = {} {answer}", self.job, self.nodes);
+        text.extend(self.children.iter().map(|(mv, status)| match status {
+            Status::Solved(answer) => format!(" {mv}:{}", answer_word(*answer)),
+            Status::Open(Numbers { success, failure }) => {
+                format!(" {mv}:{success:.2e}/{failure:.2e}")
             }
-        }
-        f.write_str(" end")
+        }));
+        write!(f, "{text} {}", checksum(&text))
     }
 }
 
@@ -138,10 +135,11 @@ impl FromStr for Report {
     type Err = JobError;
 
     fn from_str(line: &str) -> Result<Self, JobError> {
-        let (job, rest) = line.split_once(" = ").unwrap_or((line, ""));
+        let checked = line.trim().rsplit_once(' ').filter(|(text, sum)| checksum(text) == *sum);
+        let (job, rest) = checked.and_then(|(text, _)| text.split_once(" = ")).unwrap_or_default();
         let words: Vec<&str> = rest.split_whitespace().collect();
-        let &[nodes, answer, ref children @ .., "end"] = &words[..] else {
-            return Err(refusal("this is not a whole report"));
+        let &[nodes, answer, ref children @ ..] = &words[..] else {
+            return Err(refusal("this is not a whole, undamaged report"));
         };
         let job: Job = job.parse()?;
         let position = job.position();

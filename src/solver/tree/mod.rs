@@ -9,7 +9,7 @@ use super::inquiry::Inquiry;
 use super::ledger::fact_of;
 use super::{Ask, Query, Solution, Solver};
 use crate::game::{ExactKey, Position, State};
-use crate::search::{Answer, Limit, Status, estimate};
+use crate::search::{Answer, Limit, Monitor, Status, estimate};
 use graph::{Graph, Id, Node};
 
 /// A leaf is split untried if its proof is forecast to take more than this share of a job's nodes.
@@ -37,6 +37,7 @@ pub struct ProofTree<'a> {
     /// The root, with an estimate and with the questions that were open at first.
     start: Inquiry,
     ask: Ask,
+    monitor: Monitor,
     job_nodes: u64,
     jobs_done: u64,
     out: Vec<(Id, Job)>,
@@ -44,7 +45,7 @@ pub struct ProofTree<'a> {
 }
 
 impl Solver {
-    /// A tree whose jobs get `job_nodes` each. It reads and adds to this solver's cache.
+    /// A tree whose jobs get `job_nodes` each. It reads this solver's cache.
     pub fn proof_tree(&mut self, position: &Position, ask: Ask, job_nodes: u64) -> ProofTree<'_> {
         let mut session = self.session(&Query { time: None, ..Query::default() });
         let mut start = session.open(*position, ask);
@@ -59,17 +60,27 @@ impl Solver {
         if position.outcome().is_none() {
             start.estimate = estimate::search(&mut self.team, position, 1, Limit::NONE).ok();
         }
+        let monitor = self.team.monitor().clone();
         let graph = Graph::new(self.team.evaluator(), self.cache.as_ref());
-        ProofTree { graph, start, ask, job_nodes, jobs_done: 0, out: vec![], splits: vec![] }
+        ProofTree {
+            graph,
+            start,
+            ask,
+            monitor,
+            job_nodes,
+            jobs_done: 0,
+            out: vec![],
+            splits: vec![],
+        }
     }
 }
 
 impl ProofTree<'_> {
     /// The next job, which counts as out until it is recorded or withdrawn. `None` if the result is
-    /// proved, or if the jobs that are out are expected to prove it.
+    /// proved, or if the jobs that are out are expected to prove it, or after an interruption.
     pub fn next_job(&mut self) -> Option<Job> {
         loop {
-            let root = self.hopeful_root()?;
+            let root = self.hopeful_root().filter(|_| !self.monitor.is_interrupted())?;
             let (id, job) = self.most_proving(root);
             let state = State::new(&job.position(), job.attacker);
             if self.graph.evaluator.assess(&state).expected_work()
@@ -116,16 +127,15 @@ impl ProofTree<'_> {
         self.out.retain(|(out, _)| *out != id);
         self.set_busy(id, false);
         let work = report.nodes as f32;
-        let mut agrees =
-            report.answer.is_none_or(|answer| self.graph.settle(&position, attacker, answer, work));
-        if report.answer.is_none() {
-            self.graph.split(id);
+        match report.answer {
+            Some(answer) => self.graph.settle(&position, attacker, answer, work),
+            None => self.graph.split(id),
         }
         for &(mv, status) in &report.children {
             let next = position.after(mv);
             match status {
                 Status::Solved(answer) => {
-                    agrees &= self.graph.settle(&next, attacker, answer, work / 10.0);
+                    self.graph.settle(&next, attacker, answer, work / 10.0);
                 }
                 Status::Open(numbers) => {
                     let child = self.graph.node(&next, attacker);
@@ -134,11 +144,15 @@ impl ProofTree<'_> {
                 }
             }
         }
-        if agrees {
-            Ok(())
-        } else {
-            Err(JobError("the report contradicts an earlier one, or the cache".into()))
+        if self.graph.is_contradictory {
+            return Err(JobError("the report contradicts an earlier one, or the cache".into()));
         }
+        Ok(())
+    }
+
+    /// Adds the results since the last call to the solver's cache, unless any contradict each other.
+    pub fn save(&mut self) {
+        self.graph.save();
     }
 
     /// Withdraws and returns the jobs that are out but can no longer change the result.
@@ -173,12 +187,13 @@ impl ProofTree<'_> {
         for &attacker in &self.start.questions {
             let id = self.graph.node(&inquiry.position, attacker);
             let Node { succeeds, best, .. } = self.graph.nodes[id];
-            if succeeds.is_some() {
-                inquiry.learn(fact_of(
-                    &inquiry.position,
-                    attacker,
-                    best.map_or(Answer::Fails, Answer::Succeeds),
-                ));
+            let answer = if succeeds == Some(false) {
+                Some(Answer::Fails)
+            } else {
+                best.map(Answer::Succeeds)
+            };
+            if let Some(answer) = answer {
+                inquiry.learn(fact_of(&inquiry.position, attacker, answer));
             }
         }
         inquiry
