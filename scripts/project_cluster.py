@@ -41,7 +41,7 @@ def simulate(arguments: argparse.Namespace, cores: int, reports: dict[str, str])
             now = max(end, now + arguments.dispatch)
             orders = tree.tell(reports[job])
         tree.close()
-    return f"{cores:6,} cores: {orders.result}, {now:8.2f} s, {orders.jobs:,} jobs, {orders.nodes:,} nodes"
+    return f"{cores:6,} cores: {orders.result}, {now:8.2f} s, {orders.jobs:,} jobs, {orders.nodes:,} nodes in finished jobs"
 
 
 def main() -> None:

@@ -77,15 +77,19 @@ def run(arguments: argparse.Namespace, question: list[str]) -> int:
 
 
 def work(pool: Pool[str], tree: Tree, resources: list[str]) -> None:
-    progress, slots = Progress(), pool.slots()
+    progress, slots, cancelled = Progress(), pool.slots(), 0
     orders = tree.tell(f"slots {slots}")
     while True:
         for job in orders.cancel:
             pool.cancel(job)
+            cancelled += 1
         for job in orders.start:
             pool.start(job, ["tree", "work", job, *resources])
-        counts = f"{orders.jobs:,} jobs done, {len(pool.running)} running, {orders.nodes:,} nodes"
-        progress.show(f"{counts}; the root is {orders.result}", is_last=not pool.running)
+        counts = f"{orders.jobs:,} jobs done, {cancelled} cancelled, {len(pool.running)} running"
+        progress.show(
+            f"{counts}; {orders.nodes:,} nodes; the root is {orders.result}",
+            is_last=not pool.running,
+        )
         if not pool.running:
             return
         if slots == pool.slots() and (finished := pool.wait()):

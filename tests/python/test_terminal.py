@@ -78,3 +78,14 @@ def test_the_terminal_is_restored_while_the_computer_thinks(ending):
     else:
         terminal.process.send_signal(ending)
     terminal.check_restored(130)
+
+
+def test_the_game_ends_when_its_terminal_is_closed():
+    terminal = Terminal("--as", "both")
+    terminal.press("", "X may play")
+    terminal.press("\r", "1. ee")
+    os.close(terminal.master)
+    try:
+        assert terminal.process.wait(20) in (0, 1)
+    finally:
+        terminal.process.kill()

@@ -12,7 +12,9 @@ use ratatui::crossterm::event::{
 };
 use ratatui::crossterm::execute;
 use ratatui::layout::Position as Point;
-use std::io;
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 use uttt::{Monitor, Move, Position, Square};
 
@@ -34,6 +36,7 @@ struct Screen<'a> {
     terminal: std::mem::ManuallyDrop<DefaultTerminal>,
     sitting: &'a mut Sitting,
     view: View,
+    events: Receiver<io::Result<Event>>,
     /// The program's own, which signals interrupt.
     monitor: &'a Monitor,
     /// What was asked for while the computer thought.
@@ -45,6 +48,8 @@ pub fn run(sitting: &mut Sitting, opponent: &mut Opponent, monitor: &Monitor) ->
     let _modes = Modes;
     let terminal = ratatui::try_init().context("cannot use the terminal; try --plain")?;
     execute!(io::stdout(), EnableMouseCapture)?;
+    let listening = Arc::new(());
+    let events = events(Arc::downgrade(&listening))?;
     let message = "New here? Press ? for the rules.".into();
     let view =
         View { cursor: at(4, 4), typed: String::new(), message, shows_help: false, values: None };
@@ -52,10 +57,25 @@ pub fn run(sitting: &mut Sitting, opponent: &mut Opponent, monitor: &Monitor) ->
         terminal: std::mem::ManuallyDrop::new(terminal),
         sitting,
         view,
+        events,
         monitor,
         pending: None,
     }
     .play(opponent)
+}
+
+/// Reads events for as long as `listening` lasts. It takes a thread of its own, because on a
+/// terminal that has been closed, crossterm's poll never returns.
+fn events(listening: Weak<()>) -> io::Result<Receiver<io::Result<Event>>> {
+    let (sender, events) = mpsc::sync_channel(0);
+    std::thread::Builder::new().spawn(move || {
+        while listening.strong_count() > 0 {
+            let event =
+                event::poll(POLL).and_then(|is_ready| is_ready.then(event::read).transpose());
+            event.transpose().map(|event| sender.send(event));
+        }
+    })?;
+    Ok(events)
 }
 
 /// The cell at a row and column of the 9x9 grid, which wraps round.
@@ -160,10 +180,10 @@ impl Screen<'_> {
 
     /// Waits a moment for an event, and notes any request that it completes.
     fn listen(&mut self) -> Result<()> {
-        if self.monitor.is_interrupted() {
+        if self.monitor.is_interrupted() || !io::stdin().is_terminal() {
             self.pending = Some(Request::Quit);
-        } else if event::poll(POLL)? {
-            let request = match event::read()? {
+        } else if let Ok(event) = self.events.recv_timeout(POLL) {
+            let request = match event? {
                 Event::Key(key) if key.is_press() => self.key(key),
                 Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
                     let geometry = Geometry::fitting(self.terminal.get_frame().area());

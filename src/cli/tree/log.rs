@@ -49,7 +49,7 @@ pub fn replay(tree: &mut ProofTree, path: &Path) -> Result<()> {
         match text.parse::<Report>() {
             Err(_) if text.is_empty() => {}
             Err(error) if is_cut => {
-                tell("warning", format!("{}, line {number} is left out: {error}", path.display()))
+                tell("warning", format!("{}, line {number} is left out: {error}", path.display()));
             }
             report => {
                 let recorded = report.and_then(|report| tree.record(&report));
