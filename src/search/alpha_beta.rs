@@ -5,7 +5,7 @@
 
 use super::proof_numbers::Numbers;
 use super::table::Entry;
-use super::{Answer, Limit, Stopped, Team, Worker, proof};
+use super::{Answer, Limit, Stopped, Table, Team, Worker, proof};
 use crate::game::{ATTACKER, DEFENDER, Key, Move, State};
 
 pub(super) const SALT: Key = Key::salt(1);
@@ -34,6 +34,12 @@ pub fn search(
     limit: Limit,
 ) -> Result<(Reach, Option<Move>), Stopped> {
     team.run(limit, |worker| worker.reach(state, horizon))
+}
+
+/// For an attacker to move: the winning move, if the table still holds one.
+pub fn known_win(table: &Table, state: &State) -> Option<Move> {
+    let bounds = Bounds::unpack(table.get(state.key() ^ SALT)?);
+    bounds.best.filter(|_| bounds.wins_in != NO_HORIZON)
 }
 
 /// What the table knows of a state.

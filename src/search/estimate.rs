@@ -72,7 +72,8 @@ pub fn briefly(
 /// After a search to `depth` was stopped: the best move that it had finished with, if any.
 pub fn unfinished(team: &Team, position: &Position, depth: u8) -> Option<Estimate> {
     let node = Contest::new(position);
-    let record = Record::of(team.table(), &node).filter(|record| record.depth == depth)?;
+    let record = Record::of(team.table(), &node)
+        .filter(|record| record.depth == depth && record.is_lower_bound)?;
     let line = line(team.table(), node, record.best, depth);
     Some(Estimate { score: expectation(record.score), line, depth, is_final: false })
 }

@@ -36,8 +36,8 @@ pub struct Solver {
     cache: Option<Cache>,
     instruction_set: InstructionSet,
     certificate_bytes: usize,
-    /// The table holds the proof behind the last move chosen.
-    holds_proof: bool,
+    /// What was proved of the last move chosen. The table holds that proof.
+    last_choice: Value,
 }
 
 impl Solver {
@@ -61,7 +61,7 @@ impl Solver {
             cache: None,
             instruction_set,
             certificate_bytes: kept + CERTIFICATE_BYTES,
-            holds_proof: false,
+            last_choice: Value::Unknown,
         })
     }
 
@@ -98,17 +98,21 @@ impl Solver {
         mut report: impl FnMut(&Solution),
     ) -> Solution {
         // The table replaces cheap entries first, so costly ones of past moves would clog it.
-        if self.team.table().is_overfull() && !self.holds_proof {
+        if self.team.table().is_overfull() && self.last_choice.worst() == 0 {
             self.team.clear_table();
         }
-        let solution = Session::new(&mut self.team, self.cache.as_ref(), *query)
-            .choose_move(*position, &mut report);
-        self.holds_proof = solution.value.worst() > 0;
+        let solution = Session::new(&mut self.team, self.cache.as_ref(), *query).choose_move(
+            *position,
+            self.last_choice == Value::Win,
+            &mut report,
+        );
+        self.last_choice = solution.value;
         solution
     }
 
     /// Makes the next [`Solver::choose_move`] independent of the earlier ones.
     pub fn new_game(&mut self) {
+        self.last_choice = Value::Unknown;
         self.team.clear_table();
     }
 

@@ -3,10 +3,10 @@
 use super::inquiry::Inquiry;
 use super::session::Session;
 use super::{Ask, Engine, Solution};
+use crate::cache::Fact;
 use crate::game::{Move, Position, State, Value};
-use crate::search::alpha_beta::NO_HORIZON;
-use crate::search::estimate::{self, Estimate};
-use crate::search::{Limit, proof};
+use crate::search::alpha_beta::{self, NO_HORIZON};
+use crate::search::{Limit, estimate, proof};
 use std::time::Instant;
 
 /// The shares of what is left of the budget for proving the result, then for a distance.
@@ -14,8 +14,6 @@ const PROOF_SHARE: f64 = 0.5;
 const DISTANCE_SHARE: f64 = 0.5;
 /// The share for the estimate when its move must afterwards be proved to hold a draw.
 const ESTIMATE_SHARE: f64 = 0.8;
-/// A proof is tried if its forecast is at most this many times the nodes that it can have.
-const OPTIMISM: f64 = 1.0;
 /// A cautious rate, to turn a time into nodes.
 const NODES_PER_SECOND: f64 = 3e6;
 /// A proof that looks no larger is tried whatever the budget. Large subtrees of an earlier move's
@@ -23,15 +21,17 @@ const NODES_PER_SECOND: f64 = 3e6;
 const FREE_NODES: u64 = 3000;
 
 impl Session<'_> {
+    /// `was_winning` is whether the last move chosen was proved to win.
     pub fn choose_move(
         &mut self,
         position: Position,
+        was_winning: bool,
         report: &mut dyn FnMut(&Solution),
     ) -> Solution {
         let start = self.team.nodes();
         let mut inquiry = self.open(position, Ask::Result);
         if position.outcome().is_none() {
-            self.try_proof(&mut inquiry);
+            self.try_proof(&mut inquiry, was_winning);
             if matches!(inquiry.fact.value, Value::Win | Value::Loss) {
                 self.query.distance = true;
                 self.find_distance(
@@ -50,43 +50,51 @@ impl Session<'_> {
         Solution { line, ..inquiry.into_solution() }
     }
 
-    fn try_proof(&mut self, inquiry: &mut Inquiry) {
-        let limit = self.limit.share(self.team.nodes(), PROOF_SHARE);
-        let seconds =
-            limit.deadline.map(|end| end.saturating_duration_since(Instant::now()).as_secs_f64());
-        let nodes = seconds.map_or(f64::INFINITY, |seconds| seconds * NODES_PER_SECOND);
-        let mut affordable = nodes.min((limit.last_node - self.team.nodes()) as f64);
-        if seconds.is_none() && limit.last_node == u64::MAX {
-            // With no limit, a proof that is out of reach would keep the estimate from ever starting.
-            affordable = NODES_PER_SECOND;
+    fn try_proof(&mut self, inquiry: &mut Inquiry, was_winning: bool) {
+        let (position, limit) =
+            (inquiry.position, self.limit.share(self.team.nodes(), PROOF_SHARE));
+        // The shortest win need not be the one that the proof-number search found.
+        let attacking = State::new(&position, position.side_to_move());
+        if let Some(mv) = alpha_beta::known_win(self.team.table(), &attacking) {
+            inquiry.learn(Fact { value: Value::Win, best: Some(mv), ..Fact::default() });
         }
+        let affordable = self.affordable_nodes(limit);
         for attacker in inquiry.questions.clone() {
-            let state = State::new(&inquiry.position, attacker);
-            let is_known =
-                state.foregone().is_some() || proof::known(self.team.table(), &state).is_some();
+            let state = State::new(&position, attacker);
+            let is_known = was_winning
+                || state.foregone().is_some()
+                || proof::known(self.team.table(), &state).is_some();
             let forecast = if is_known {
-                0.0
+                0
             } else {
-                f64::from(self.team.evaluator().assess(&state).expected_work())
+                self.team.evaluator().assess(&state).expected_work() as u64
             };
             let limit = match self.query.engine {
                 _ if !inquiry.questions.contains(&attacker) => continue,
-                Engine::AlphaBeta => limit.at_most(self.team.nodes(), affordable as u64),
-                _ if forecast <= FREE_NODES as f64 && affordable < 2.0 * FREE_NODES as f64 => {
-                    Limit {
-                        interruptible: false,
-                        ..Limit::NONE.at_most(self.team.nodes(), FREE_NODES)
-                    }
-                }
-                _ if forecast <= OPTIMISM * affordable => {
-                    limit.at_most(self.team.nodes(), 4 * affordable as u64)
+                Engine::AlphaBeta => limit.at_most(self.team.nodes(), affordable),
+                _ if forecast <= FREE_NODES && affordable < 2 * FREE_NODES => Limit {
+                    interruptible: false,
+                    ..Limit::NONE.at_most(self.team.nodes(), FREE_NODES)
+                },
+                _ if forecast <= affordable => {
+                    limit.at_most(self.team.nodes(), affordable.saturating_mul(4))
                 }
                 _ => continue,
             };
-            if let Ok(fact) = self.ask(&inquiry.position, attacker, limit) {
+            if let Ok(fact) = self.ask(&position, attacker, limit) {
                 inquiry.learn(fact);
             }
         }
+    }
+
+    fn affordable_nodes(&self, limit: Limit) -> u64 {
+        let seconds = match limit.deadline {
+            Some(end) => end.saturating_duration_since(Instant::now()).as_secs_f64(),
+            // With no limit, a proof that is out of reach would keep the estimate from ever starting.
+            None if limit.last_node == u64::MAX => 1.0,
+            None => f64::INFINITY,
+        };
+        ((seconds * NODES_PER_SECOND) as u64).min(limit.last_node.saturating_sub(self.team.nodes()))
     }
 
     fn deepen(&mut self, inquiry: &mut Inquiry, start: u64, report: &mut dyn FnMut(&Solution)) {
@@ -99,7 +107,7 @@ impl Session<'_> {
                 inquiry.estimate = better.or(inquiry.estimate.take());
                 return;
             };
-            let Estimate { is_final, .. } = estimate;
+            let is_final = estimate.is_final;
             (inquiry.line, inquiry.nodes) = (estimate.line.clone(), self.team.nodes() - start);
             inquiry.estimate = Some(estimate);
             report(&inquiry.clone().into_solution());

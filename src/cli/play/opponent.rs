@@ -8,7 +8,7 @@ use uttt::{Monitor, Move, MoveAnalysis, Position, Query, Solution, Solver};
 /// For each level but the top one: the plies that it looks ahead, and the most that noise adds to
 /// a move's expected score.
 const HANDICAPS: [(u8, f64); TOP_LEVEL as usize - 1] =
-    [(1, 2.0), (1, 0.5), (2, 0.25), (4, 0.1), (8, 0.02)];
+    [(1, 8.0), (1, 1.0), (2, 0.3), (4, 0.1), (8, 0.02)];
 const ADVICE_TIME: Duration = Duration::from_millis(700);
 
 pub struct Opponent {
