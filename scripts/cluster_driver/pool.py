@@ -57,13 +57,9 @@ def resource_options(arguments: argparse.Namespace) -> list[str]:
 
 
 def cache_options(arguments: argparse.Namespace) -> list[str]:
-    return (
-        ["--no-cache"]
-        if arguments.no_cache
-        else ["--cache", arguments.cache]
-        if arguments.cache
-        else []
-    )
+    if arguments.no_cache:
+        return ["--no-cache"]
+    return ["--cache", arguments.cache] if arguments.cache else []
 
 
 def run_here(*command: str) -> str:

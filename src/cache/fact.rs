@@ -31,7 +31,7 @@ impl Fact {
 
     /// What a move proves of its position, given the value of the position after it.
     pub fn secured_by(mv: Move, next: Value) -> Self {
-        let value = Value::between(next.for_opponent().worst(), 2).unwrap_or_default();
+        let value = next.least_for_opponent();
         Self { value, best: (value != Value::Unknown).then_some(mv), ..Self::default() }
     }
 
@@ -42,8 +42,7 @@ impl Fact {
 
     /// What a position's value proves of the position after any move.
     pub fn after_any(value: Value) -> Self {
-        let value = Value::between(value.for_opponent().worst(), 2).unwrap_or_default();
-        Self { value, ..Self::default() }
+        Self { value: value.least_for_opponent(), ..Self::default() }
     }
 
     pub fn costing(self, nodes: u64) -> Self {

@@ -63,6 +63,11 @@ impl Value {
         Self::ALL.into_iter().find(|value| (value.worst(), value.best()) == (worst, best))
     }
 
+    /// Only what the other side is sure to get, with nothing said of what more it might.
+    pub(crate) fn least_for_opponent(self) -> Self {
+        Self::between(self.for_opponent().worst(), 2).unwrap_or_default()
+    }
+
     /// The lowest score that is still possible, in half points.
     pub(crate) const fn worst(self) -> u8 {
         match self {
