@@ -1,0 +1,561 @@
+//! The certificate checker: all that must be believed to trust a certificate. It has its own
+//! rules, from `docs/rules.md` and `docs/formats.md`, and shares no code with the solver.
+//!
+//! It is also a program: `rustc -O checker.rs && ./checker proof.txt`.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+use std::{env, fmt, iter};
+
+// Part 1: the game.
+
+/// A player is 0 or 1, so the opponent of `player` is `1 - player`.
+type Player = usize;
+const X: Player = 0;
+const O: Player = 1;
+const PLAYER_NAMES: [&str; 2] = ["X", "O"];
+
+/// Cells of a board, or boards of the game. Both are 0 to 8 in reading order; bit `n` holds `n`.
+/// So in octal, each digit is a row.
+type Set = u16;
+const ALL: Set = 0o777;
+
+fn contains(set: Set, member: usize) -> bool {
+    set & (1 << member) != 0
+}
+
+/// From the least to the greatest, which is alphabetical order.
+fn members(mut set: Set) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let least = (set != 0).then_some(set.trailing_zeros() as usize)?;
+        set -= 1 << least;
+        Some(least)
+    })
+}
+
+fn has_line(set: Set) -> bool {
+    HAS_LINE[usize::from(set)]
+}
+
+/// For each set, whether it holds a row, a column or a diagonal. A table, for speed.
+static HAS_LINE: [bool; 512] = {
+    let lines = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+    let mut table = [false; 512];
+    let mut count = 0;
+    while count < 512 * 8 {
+        let (any_set, any_line) = (count / 8, lines[count % 8]);
+        table[any_set | any_line] = true;
+        count += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rules {
+    Standard,
+    TiedBoth,
+    MostBoards,
+    Open,
+}
+
+enum Outcome {
+    WonBy(Player),
+    Drawn,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    rules: Rules,
+    mover: Player,
+    /// The board that the mover was sent to, or `None` for a free move.
+    forced: Option<usize>,
+    /// By board, then by player. They matter only while the board is undecided.
+    marks: [[Set; 2]; 9],
+    /// By board, the cells that can still be played. A closed board has none.
+    playable: [Set; 9],
+    /// The boards that each player has won.
+    won: [Set; 2],
+    tied: Set,
+}
+
+impl Position {
+    fn undecided(&self) -> Set {
+        ALL & !(self.won[X] | self.won[O] | self.tied)
+    }
+
+    fn boards_counting_for(&self, player: Player) -> Set {
+        if self.rules == Rules::TiedBoth { self.won[player] | self.tied } else { self.won[player] }
+    }
+
+    /// `None` while the game goes on.
+    fn outcome(&self) -> Option<Outcome> {
+        let leads = |player: Player| {
+            self.rules == Rules::MostBoards
+                && self.won[player].count_ones() > self.won[1 - player].count_ones()
+        };
+        match (has_line(self.boards_counting_for(X)), has_line(self.boards_counting_for(O))) {
+            (true, false) => Some(Outcome::WonBy(X)),
+            (false, true) => Some(Outcome::WonBy(O)),
+            (false, false) if self.playable != [0; 9] => None,
+            (false, false) if leads(X) => Some(Outcome::WonBy(X)),
+            (false, false) if leads(O) => Some(Outcome::WonBy(O)),
+            (false, false) | (true, true) => Some(Outcome::Drawn),
+        }
+    }
+
+    /// The boards whose playable cells are the legal moves, in a game that is not over.
+    fn allowed_boards(&self) -> Set {
+        self.forced.map_or(ALL, |board| 1 << board)
+    }
+
+    /// The position after a legal move.
+    fn after(&self, board: usize, cell: usize) -> Position {
+        let mut next = *self;
+        next.marks[board][self.mover] |= 1 << cell;
+        next.playable[board] &= !(1 << cell);
+        if contains(self.undecided(), board) {
+            if has_line(next.marks[board][self.mover]) {
+                next.award(board, self.mover);
+            } else if next.playable[board] == 0 {
+                next.tied |= 1 << board;
+            }
+        }
+        next.forced = if next.playable[cell] == 0 { None } else { Some(cell) };
+        next.mover = 1 - self.mover;
+        next
+    }
+
+    fn award(&mut self, board: usize, winner: Player) {
+        self.won[winner] |= 1 << board;
+        if self.rules != Rules::Open {
+            self.playable[board] = 0;
+        }
+    }
+}
+
+// Part 2: the two shortcuts.
+
+impl Position {
+    /// Marks and won boards are never lost. So a player who would not win even with every board
+    /// that is still possible for it does not win, however play goes on.
+    fn can_no_longer_win(&self, player: Player) -> bool {
+        let opponent = 1 - player;
+        let mut possible = self.boards_counting_for(player);
+        for board in members(self.undecided()) {
+            let has_room = has_line(ALL & !self.marks[board][opponent]);
+            // Under `tied-both`, a tie would do.
+            possible |= Set::from(has_room || self.rules == Rules::TiedBoth) << board;
+        }
+        let could_lead = self.rules == Rules::MostBoards
+            && possible.count_ones() > self.won[opponent].count_ones();
+        !has_line(possible) && !could_lead
+    }
+
+    /// All of a board that can affect later play: no rule looks at the marks in a decided one.
+    /// The cases never give the same pair: no marks or playable cells here can be `ALL`.
+    fn summary(&self, board: usize) -> [Set; 2] {
+        if contains(self.undecided(), board) {
+            self.marks[board]
+        } else if contains(self.won[X], board) {
+            [ALL, self.playable[board]]
+        } else if contains(self.won[O], board) {
+            [self.playable[board], ALL]
+        } else {
+            [ALL, ALL]
+        }
+    }
+}
+
+/// Above the number of summaries: 11,093 undecided, 1 tied and at most 2 x 512 won.
+const BASE: u16 = 13_000;
+
+/// Packs positions into 16 bytes, by giving each summary a digit of its own when it is first met.
+struct Keys {
+    /// By summary; 0 until it is met.
+    digits: Vec<[u16; 512]>,
+    last_digit: u16,
+}
+
+impl Keys {
+    /// The turn and the nine summaries as one number. It fits: 20 x `BASE`^9 is less than 2^128.
+    /// So two positions have the same key only if the same games can be played from both.
+    fn key(&mut self, position: &Position) -> u128 {
+        let mut key = (position.forced.unwrap_or(9) * 2 + position.mover) as u128;
+        for board in 0..9 {
+            let [first, second] = position.summary(board);
+            let digit = &mut self.digits[usize::from(first)][usize::from(second)];
+            if *digit == 0 {
+                self.last_digit += 1;
+                assert!(self.last_digit < BASE);
+                *digit = self.last_digit;
+            }
+            key = key * u128::from(BASE) + u128::from(*digit);
+        }
+        key
+    }
+}
+
+// Part 3: the proof.
+
+/// The first word of a certificate.
+pub const MAGIC: &str = "uttt-certificate";
+/// The second word: the version of the format.
+pub const VERSION: &str = "1";
+/// The longest certificate that is checked.
+pub const MAX_BYTES: u64 = 8 << 30;
+/// The most positions that one strategy may list.
+pub const MAX_POSITIONS: usize = 200_000_000;
+
+/// What a certificate proves, in the words of its header. The result is for the side to move.
+#[derive(Debug)]
+pub struct Claim {
+    pub rules: String,
+    pub position: String,
+    pub result: String,
+}
+
+/// Why a certificate was not accepted.
+#[derive(Debug)]
+pub enum Refusal {
+    /// Reading failed, or memory ran out.
+    Io(io::Error),
+    /// The text does not prove its claim. Lines count from 1.
+    Invalid { line: u64, reason: String },
+    /// It exceeds [`MAX_BYTES`] or [`MAX_POSITIONS`].
+    TooLarge,
+}
+
+/// Checks a certificate and returns what it proves.
+///
+/// # Errors
+/// If the text cannot be read, or does not prove its claim.
+pub fn check(input: impl Read) -> Result<Claim, Refusal> {
+    let mut words = Words { input, bytes_read: 0, text: Vec::new(), start: 0, end: 0, line: 1 };
+    if String::from_utf8_lossy(words.next()?).trim_start_matches('\u{feff}') != MAGIC {
+        return words.refuse("this is not a uttt certificate");
+    }
+    if words.next()? != VERSION.as_bytes() {
+        return words.refuse_word(&format!("this release reads format version {VERSION}"));
+    }
+    let rules = words.field("rules")?;
+    let rule_set = match rules.to_ascii_lowercase().as_str() {
+        "standard" => Rules::Standard,
+        "tied-both" => Rules::TiedBoth,
+        "most-boards" => Rules::MostBoards,
+        "open" => Rules::Open,
+        _ => return words.refuse_word("expected standard, tied-both, most-boards or open"),
+    };
+    let position = words.field("position")?;
+    let start = read_position(rule_set, &position).or_else(|why| words.refuse(why))?;
+    let result = words.field("result")?;
+    let (mover, other) = (start.mover, 1 - start.mover);
+    let needed = match result.to_ascii_lowercase().as_str() {
+        "win" => vec![(mover, "wins")],
+        "loss" => vec![(other, "wins")],
+        "draw" => vec![(mover, "does-not-lose"), (other, "does-not-lose")],
+        "at-least-draw" => vec![(mover, "does-not-lose")],
+        "at-most-draw" => vec![(other, "does-not-lose")],
+        _ => return words.refuse_word("expected a proved result"),
+    };
+    for (prover, goal) in needed {
+        words.expect("strategy")?;
+        words.expect(PLAYER_NAMES[prover])?;
+        words.expect(goal)?;
+        let may_draw = goal == "does-not-lose";
+        let keys = Keys { digits: vec![[0; 512]; 512], last_digit: 0 };
+        let mut strategy = Strategy { words: &mut words, prover, may_draw, keys, listed: vec![] };
+        strategy.follow(&start)?;
+    }
+    words.expect("end")?;
+    words.expect("")?;
+    Ok(Claim { rules, position, result })
+}
+
+struct Strategy<'a, R> {
+    words: &'a mut Words<R>,
+    prover: Player,
+    may_draw: bool,
+    keys: Keys,
+    /// The key of the position at each `(` so far.
+    listed: Vec<u128>,
+}
+
+impl<R: Read> Strategy<'_, R> {
+    /// Returns `Ok` only if the prover can force its goal from `position`. Every move uses up a
+    /// cell, so the recursion is at most 81 moves deep.
+    fn follow(&mut self, position: &Position) -> Result<(), Refusal> {
+        match position.outcome() {
+            Some(Outcome::WonBy(winner)) if winner == self.prover => Ok(()),
+            Some(Outcome::Drawn) if self.may_draw => Ok(()),
+            Some(_) => self.words.refuse(&format!("the game ends against the claim: {position}")),
+            None if self.may_draw && position.can_no_longer_win(1 - self.prover) => Ok(()),
+            None if position.mover == self.prover => self.one_move(position),
+            None => self.every_reply(position),
+        }
+    }
+
+    fn one_move(&mut self, position: &Position) -> Result<(), Refusal> {
+        let prover = PLAYER_NAMES[self.prover];
+        let Some((board, cell)) = read_move(self.words.next()?) else {
+            return self.words.refuse_word(&format!("expected a move of {prover}"));
+        };
+        if contains(position.allowed_boards(), board) && contains(position.playable[board], cell) {
+            return self.follow(&position.after(board, cell));
+        }
+        let why = match position.forced {
+            Some(sent) if sent != board => format!("{prover} was sent to board {}", letter(sent)),
+            _ if position.playable[board] == 0 => format!("board {} is closed", letter(board)),
+            _ => "that cell is taken".to_string(),
+        };
+        let name = self.words.last_shown();
+        self.words.refuse(&format!("the move {name} is illegal in {position}: {why}"))
+    }
+
+    fn every_reply(&mut self, position: &Position) -> Result<(), Refusal> {
+        let key = self.keys.key(position);
+        let word = self.words.next()?;
+        if let Some(digits) = word.strip_prefix(b"=") {
+            // Positions with one key have equally many playable cells, and every move uses one
+            // up. So that listing is no ancestor of this position: its check is complete.
+            let number: Option<usize> = str::from_utf8(digits).ok().and_then(|n| n.parse().ok());
+            let listed = &self.listed;
+            if number.and_then(|number| listed.get(number)) == Some(&key) {
+                return Ok(());
+            }
+            let why = format!("{} does not refer to an earlier listing of {position}", shown(word));
+            return self.words.refuse(&why);
+        }
+        if word != b"(" {
+            return self.words.refuse_word(&format!("expected the replies in {position}"));
+        }
+        if self.listed.len() == MAX_POSITIONS {
+            return Err(Refusal::TooLarge);
+        }
+        self.listed.try_reserve(1).map_err(|error| Refusal::Io(error.into()))?;
+        self.listed.push(key);
+        for board in members(position.allowed_boards()) {
+            for cell in members(position.playable[board]) {
+                if read_move(self.words.next()?) != Some((board, cell)) {
+                    let (board, cell) = (letter(board), letter(cell));
+                    let why = format!("the reply `{board}{cell}` is missing in {position}");
+                    return self.words.refuse(&format!("{why}: found {}", self.words.last_shown()));
+                }
+                self.follow(&position.after(board, cell))?;
+            }
+        }
+        self.words.expect(")")
+    }
+}
+
+// Part 4: reading the text.
+
+/// A position, the longest word, has at most 103 bytes.
+const LONGEST_WORD: usize = 128;
+
+struct Words<R> {
+    input: R,
+    bytes_read: u64,
+    /// A stretch of the input. The last word read is `text[start..end]`, and is on `line`.
+    text: Vec<u8>,
+    start: usize,
+    end: usize,
+    line: u64,
+}
+
+impl<R: Read> Words<R> {
+    /// The next word, which is empty at the end of the file.
+    fn next(&mut self) -> Result<&[u8], Refusal> {
+        self.start = self.end;
+        loop {
+            if self.text.len() - self.start <= LONGEST_WORD {
+                self.read_more()?;
+            }
+            match self.text.get(self.start) {
+                Some(&byte) if byte.is_ascii_whitespace() => self.line += u64::from(byte == b'\n'),
+                _ => break,
+            }
+            self.start += 1;
+        }
+        let rest = &self.text[self.start..];
+        let length = rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len());
+        if length > LONGEST_WORD {
+            return self.refuse("a word is too long for a certificate");
+        }
+        self.end = self.start + length;
+        Ok(&rest[..length])
+    }
+
+    #[cold]
+    fn read_more(&mut self) -> Result<(), Refusal> {
+        self.text.drain(..self.start);
+        self.start = 0;
+        let count = self.input.by_ref().take(64 << 10).read_to_end(&mut self.text);
+        self.bytes_read += count.map_err(Refusal::Io)? as u64;
+        if self.bytes_read > MAX_BYTES { Err(Refusal::TooLarge) } else { Ok(()) }
+    }
+
+    fn last_shown(&self) -> String {
+        shown(&self.text[self.start..self.end])
+    }
+
+    fn expect(&mut self, word: &str) -> Result<(), Refusal> {
+        if self.next()? != word.as_bytes() {
+            return self.refuse_word(&format!("expected {}", shown(word.as_bytes())));
+        }
+        Ok(())
+    }
+
+    fn field(&mut self, name: &str) -> Result<String, Refusal> {
+        self.expect(name)?;
+        Ok(String::from_utf8_lossy(self.next()?).into_owned())
+    }
+
+    fn refuse<T>(&self, why: &str) -> Result<T, Refusal> {
+        Err(Refusal::Invalid { line: self.line, reason: why.to_string() })
+    }
+
+    fn refuse_word<T>(&self, why: &str) -> Result<T, Refusal> {
+        self.refuse(&format!("{why}, but found {}", self.last_shown()))
+    }
+}
+
+type Parsed<T> = Result<T, &'static str>;
+
+fn read_letter(letter: u8) -> Option<usize> {
+    let number = usize::from(letter.to_ascii_lowercase().checked_sub(b'a')?);
+    (number < 9).then_some(number)
+}
+
+fn read_move(word: &[u8]) -> Option<(usize, usize)> {
+    let &[board, cell] = word else { return None };
+    Some((read_letter(board)?, read_letter(cell)?))
+}
+
+/// Reads `side;boards;cells`, with an optional `;forced board`, and refuses what is impossible.
+fn read_position(rules: Rules, text: &str) -> Parsed<Position> {
+    let text = text.to_ascii_uppercase();
+    let fields: Vec<&str> = text.trim_end_matches(';').split(';').collect();
+    let (side, boards, cells, forced) = match fields[..] {
+        [side, boards, cells] => (side, boards, cells, None),
+        [side, boards, cells, name] if name.len() == 1 => {
+            let board = read_letter(name.as_bytes()[0]).ok_or("the forced board is not a to i")?;
+            (side, boards, cells, Some(board))
+        }
+        _ => return Err("expected `side;boards;cells` or `side;boards;cells;forced board`"),
+    };
+    let mover = PLAYER_NAMES.iter().position(|&name| name == side);
+    let mover = mover.ok_or("the side to move is not X or O")?;
+    let groups: Vec<&str> = cells.split('/').collect();
+    if boards.len() != 9 || groups.len() != 9 {
+        return Err("there must be nine boards, and nine groups of cells");
+    }
+    let (marks, playable) = ([[0; 2]; 9], [0; 9]);
+    let mut position = Position { rules, mover, forced, marks, playable, won: [0; 2], tied: 0 };
+    for (board, status) in boards.bytes().enumerate() {
+        read_board(&mut position, board, status, groups[board].as_bytes())?;
+        if status == b'@' && position.forced.replace(board).is_some_and(|other| other != board) {
+            return Err("two boards are marked as the one to play in");
+        }
+    }
+    let names_every_mark = !cells.contains('*') && groups.iter().all(|group| group.len() == 9);
+    if names_every_mark && cells.matches('X').count().abs_diff(cells.matches('O').count()) > 1 {
+        return Err("the mark counts are two or more apart, but the players take turns");
+    }
+    if has_line(position.won[X]) && has_line(position.won[O]) {
+        return Err("both players have three boards in a line");
+    }
+    if position.forced.is_some_and(|board| position.playable[board] == 0) {
+        return Err("the board to play in is closed");
+    }
+    Ok(position)
+}
+
+fn read_board(into: &mut Position, board: usize, status: u8, cells: &[u8]) -> Parsed<()> {
+    // A closed board may be given as its one letter.
+    let cells = if cells == [status] { b"*********" } else { cells };
+    if cells.len() != 9 || !cells.iter().all(|cell| b"XO.*".contains(cell)) {
+        return Err("a board must have nine cells of X, O, . or *, or else its own letter");
+    }
+    let holding = |symbol| (0..9).filter(|&cell| cells[cell] == symbol).map(|cell| 1 << cell).sum();
+    let marks: [Set; 2] = [holding(b'X'), holding(b'O')];
+    let (empty, unnamed) = (holding(b'.'), holding(b'*'));
+    into.marks[board] = marks;
+    into.playable[board] = empty;
+    let may_own = |player: Player| {
+        // With a `*`, the letter is trusted as long as the owner could have a line.
+        let may_hold_two_lines = unnamed != 0 || into.rules == Rules::Open;
+        has_line(marks[player] | unnamed) && (may_hold_two_lines || !has_line(marks[1 - player]))
+    };
+    let shows_no_line = unnamed == 0 && !has_line(marks[X]) && !has_line(marks[O]);
+    match status {
+        b'X' if may_own(X) => into.award(board, X),
+        b'O' if may_own(O) => into.award(board, O),
+        b'#' if unnamed == ALL || (shows_no_line && empty == 0) => into.tied |= 1 << board,
+        b'.' | b'@' if shows_no_line && empty != 0 => {}
+        _ => return Err("the letter of a board contradicts its cells"),
+    }
+    Ok(())
+}
+
+// Part 5: messages and the program. No proof depends on this part.
+
+fn letter(number: usize) -> char {
+    char::from(b'a' + number as u8)
+}
+
+fn shown(word: &[u8]) -> String {
+    if word.is_empty() {
+        "the end of the file".into()
+    } else {
+        format!("`{}`", word.escape_ascii())
+    }
+}
+
+/// The native notation, with `*` for each cell of a decided board that cannot be played.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let board_symbol = |board: usize| match board {
+            _ if contains(self.won[X], board) => 'X',
+            _ if contains(self.won[O], board) => 'O',
+            _ if contains(self.tied, board) => '#',
+            _ => '.',
+        };
+        let cell_symbol = |board: usize, cell: usize| match cell {
+            _ if contains(self.playable[board], cell) => '.',
+            _ if !contains(self.undecided(), board) => '*',
+            _ if contains(self.marks[board][X], cell) => 'X',
+            _ => 'O',
+        };
+        let group = |board: usize| (0..9).map(|cell| cell_symbol(board, cell)).collect();
+        let boards: String = (0..9).map(board_symbol).collect();
+        let groups: Vec<String> = (0..9).map(group).collect();
+        write!(f, "{};{boards};{}", PLAYER_NAMES[self.mover], groups.join("/"))?;
+        self.forced.map_or(Ok(()), |board| write!(f, ";{}", letter(board)))
+    }
+}
+
+#[allow(dead_code, reason = "it runs only when this file is compiled alone")]
+fn main() -> ExitCode {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let checked = match &arguments[..] {
+        [path] if path == "-" => check(io::stdin()),
+        [path] => File::open(path).map_err(Refusal::Io).and_then(check),
+        _ => return report(io::stderr(), "usage: checker FILE, or - for standard input", 2),
+    };
+    let why = match checked {
+        Ok(Claim { rules, position, result }) => {
+            let proved = format!("position {position}\nrules {rules}\nresult {result}");
+            return report(io::stdout(), &proved, 0);
+        }
+        Err(Refusal::Io(error)) => error.to_string(),
+        Err(Refusal::Invalid { line, reason }) => format!("line {line}: {reason}"),
+        Err(Refusal::TooLarge) => format!("over {MAX_BYTES} bytes or {MAX_POSITIONS} positions"),
+    };
+    report(io::stderr(), &format!("not accepted: {why}"), 1)
+}
+
+/// Unlike `println!`, this does not panic on a closed pipe.
+fn report(mut output: impl Write, text: &str, status: u8) -> ExitCode {
+    ExitCode::from(if writeln!(output, "{text}").is_ok() { status } else { status.max(1) })
+}
