@@ -8,18 +8,16 @@ Examples:
 
 import argparse
 import shutil
-import signal
 import sys
 from pathlib import Path
 
 try:
     from cluster_driver import batch, prove
-    from cluster_driver.pool import Failure
+    from cluster_driver.pool import FORMATS, Failure
+    from cluster_driver.terminal import INTERRUPTED, handle_signals, tell
 except ModuleNotFoundError as error:
     requirements = Path(__file__).with_name("requirements-cluster.txt")
     sys.exit(f"error: {error}. Install what is needed: python3 -m pip install -r {requirements}")
-
-INTERRUPTED = 130
 
 
 def positive(text: str) -> int:
@@ -46,7 +44,7 @@ def parser() -> argparse.ArgumentParser:
     shared.add_argument(
         "--format",
         type=str.lower,
-        choices=batch.FORMATS,
+        choices=FORMATS,
         help="[default: by the extension of --output]",
     )
     shared.add_argument(
@@ -74,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
         )
         command.add_argument("--input", "-i", required=True, metavar="FILE")
         command.add_argument("--output", "-o", required=True, type=Path, metavar="FILE")
+        command.add_argument("--tally", type=Path, metavar="FILE", help="as in uttt")
         for option in batch.READING_OPTIONS:
             command.add_argument(option, help="as in uttt")
     command = commands.add_parser(
@@ -86,20 +85,20 @@ def parser() -> argparse.ArgumentParser:
 
 def main() -> int:
     arguments, others = parser().parse_known_args()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        handle_signals()
         if arguments.uttt is None:
             raise Failure("uttt is not on PATH; install it, or name it with --uttt", status=2)
         return (prove.run if arguments.command == "prove" else batch.run)(arguments, others)
     except Failure as failure:
         if str(failure):
-            print(f"error: {failure}", file=sys.stderr)
+            tell(f"error: {failure}")
         return failure.status
     except OSError as error:
-        print(f"error: {error}", file=sys.stderr)
+        tell(f"error: {error}")
         return 1
     except KeyboardInterrupt:
-        print("\nnote: interrupted; the same command resumes", file=sys.stderr)
+        tell("\nnote: interrupted; the same command resumes")
         return INTERRUPTED
 
 

@@ -6,7 +6,6 @@ import hashlib
 import io
 import json
 import subprocess
-import sys
 import tempfile
 from collections import deque
 from collections.abc import Iterator
@@ -17,15 +16,15 @@ from .journal import Journal
 from .pool import (
     Failure,
     Pool,
-    Progress,
     cache_options,
     checked_pool,
     connect,
+    output_format,
     resource_options,
     run_here,
 )
+from .terminal import Progress, tell
 
-FORMATS = ["text", "csv", "json", "jsonl"]
 READING_OPTIONS = ["--rules", "--moves", "--board", "--first", "--notation"]
 # Long enough to hide the cost of starting a job, and short enough to lose little with a worker.
 JOB_SECONDS = 1.0
@@ -38,8 +37,7 @@ Row = dict[str, str | None]
 
 def run(arguments: argparse.Namespace, search_options: list[str]) -> int:
     output: Path = arguments.output
-    extension = output.suffix.lstrip(".").lower()
-    form = arguments.format or (extension if extension in FORMATS else "text")
+    form = output_format(arguments)
     log: Path = arguments.log or output.with_name(output.name + ".log")
     job = [
         arguments.command,
@@ -56,7 +54,8 @@ def run(arguments: argparse.Namespace, search_options: list[str]) -> int:
     if status != 0 and not rows:
         return status
     version = run_here(arguments.uttt, "--version")
-    journal = Journal(log, hashlib.sha256(json.dumps([version, job, rows]).encode()).hexdigest())
+    identity = [version, job, rows, *["--tally"] * bool(arguments.tally)]
+    journal = Journal(log, hashlib.sha256(json.dumps(identity).encode()).hexdigest())
     with closing(journal.file):
         job += [*resource_options(arguments), *["--no-cache"] * arguments.no_cache]
         if waiting := gaps(journal, len(rows)):
@@ -65,9 +64,14 @@ def run(arguments: argparse.Namespace, search_options: list[str]) -> int:
         empty = run_here(arguments.uttt, *job[:5], "--no-cache")
         with output.open("w", encoding="utf-8", newline="") as file:
             file.writelines(joined(form, (result.output for result in journal.results()), empty))
-        if unproved := sum(result.unproved for result in journal.results()):
+        counts = [(result.rows, result.unproved) for result in journal.results()]
+        unproved = sum(unproved for _, unproved in counts)
+        if arguments.tally:
+            tally = {"rows": sum(written for written, _ in counts), "unproved": unproved}
+            arguments.tally.write_text(json.dumps(tally, separators=(",", ":")) + "\n")
+        if unproved:
             advice = "They are in the output; dropping them would bias a study"
-            print(f"note: {unproved:,} rows are not fully proved. {advice}", file=sys.stderr)
+            tell(f"note: {unproved:,} rows are not fully proved. {advice}")
         is_cached = arguments.no_cache or merge_caches(arguments, journal)
         if is_cached and arguments.log is None:
             log.unlink()
@@ -75,7 +79,9 @@ def run(arguments: argparse.Namespace, search_options: list[str]) -> int:
 
 
 def protect(arguments: argparse.Namespace, log: Path) -> None:
-    files = {"--input": Path(arguments.input), "--output": arguments.output, "--log": log}
+    written = {"--output": arguments.output, "--log": log}
+    written |= {"--tally": arguments.tally} if arguments.tally else {}
+    files = {"--input": Path(arguments.input), **written}
     if not arguments.no_cache:
         info = subprocess.run(
             [arguments.uttt, "cache", "info", "--format", "jsonl", *cache_options(arguments)],
@@ -84,8 +90,7 @@ def protect(arguments: argparse.Namespace, log: Path) -> None:
         )
         if info.returncode == 0:
             files["the cache"] = Path(json.loads(info.stdout)["path"])
-    for name in ["--output", "--log"]:
-        path = files[name]
+    for name, path in written.items():
         if path.is_dir() or path == Path("-") or not path.parent.is_dir():
             raise Failure(f"{name}: cannot write a file at {path}", BAD_INPUT)
         for other_name, other in files.items():
@@ -183,8 +188,7 @@ def merge_caches(arguments: argparse.Namespace, journal: Journal) -> bool:
             try:
                 run_here(arguments.uttt, "cache", "merge", *written, *cache_options(arguments))
             except Failure:
-                print(
-                    "warning: the output is complete, but the cache lacks results; the log is kept",
-                    file=sys.stderr,
+                tell(
+                    "warning: the output is complete, but the cache lacks results; the log is kept"
                 )
                 return False

@@ -49,6 +49,7 @@ class Journal:
             "stop": rows.stop,
             "seconds": round(result.seconds, 4),
             "output": result.output,
+            "rows": result.rows,
             "unproved": result.unproved,
             "cache": cache,
         }
@@ -63,6 +64,7 @@ class Journal:
             entry = json.loads(self.file.readline())
             yield Result(
                 entry["output"],
+                entry.get("rows", 0),
                 entry["unproved"],
                 base64.b64decode(entry["cache"]),
                 entry["seconds"],

@@ -1,30 +1,37 @@
 """The cluster, as a pool that runs uttt."""
 
 import argparse
+import asyncio
 import logging
-import os
 import queue
 import subprocess
-import sys
+import threading
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Generic, TypeVar
 
 import cloudpickle
 import dask
-from distributed import Client, Future, LocalCluster
+from distributed import Client, Future, KilledWorker, LocalCluster
+
+from cores import usable_cores
 
 from . import worker
+from .terminal import shielded, stop_if_interrupted, tell
 
 cloudpickle.register_pickle_by_value(worker)
 
-# A job whose process dies is tried again this often. One whose worker dies, Dask runs again itself.
+FORMATS = ["text", "csv", "json", "jsonl"]
+NEUTRAL_EXTENSIONS = ["", "txt", "text", "log", "out", "dat", "tmp"]
+# A job whose process dies is tried again this often.
 RETRIES = 2
+# A job outlives this many of its workers, however few the scheduler allows.
+WORKER_DEATHS = 10
 LOOPBACK = "127.0.0.1"
 LOCAL_SETTINGS = {
-    "distributed.scheduler.allowed-failures": 10,
     # Profiling mostly idle Python threads would only take time from the searches.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.tick.interval": "1s",
@@ -33,6 +40,7 @@ LOCAL_SETTINGS = {
 }
 
 Name = TypeVar("Name", bound=Hashable)
+Task = Callable[[], worker.Outcome]
 
 
 class Failure(Exception):
@@ -46,6 +54,7 @@ class Failure(Exception):
 @dataclass(frozen=True)
 class Result:
     output: str
+    rows: int
     unproved: int
     cache: bytes
     seconds: float
@@ -62,6 +71,18 @@ def cache_options(arguments: argparse.Namespace) -> list[str]:
     return ["--cache", arguments.cache] if arguments.cache else []
 
 
+def output_format(arguments: argparse.Namespace) -> str:
+    """Warns if the file's name promises another."""
+    extension = arguments.output.suffix[1:].lower() if arguments.output else ""
+    form: str = arguments.format or (extension if extension in FORMATS else "text")
+    if extension not in [form, *NEUTRAL_EXTENSIONS, *["json", "ndjson"] * (form == "jsonl")]:
+        choices = ", ".join(FORMATS)
+        tell(
+            f"warning: {arguments.output} will hold {form}, not {extension}; the formats are {choices}"
+        )
+    return form
+
+
 def run_here(*command: str) -> str:
     """Runs uttt on this machine, where it reports its own errors."""
     finished = subprocess.run(
@@ -72,27 +93,19 @@ def run_here(*command: str) -> str:
     return finished.stdout
 
 
-class Progress:
-    """One line that is rewritten on a terminal, and elsewhere a line now and then."""
-
-    def __init__(self) -> None:
-        self.shown = 0.0
-
-    def show(self, text: str, is_last: bool = False) -> None:
-        is_terminal = sys.stderr.isatty()
-        if is_last or time.monotonic() - self.shown > (0.1 if is_terminal else 10):
-            self.shown = time.monotonic()
-            end = "" if is_terminal and not is_last else "\n"
-            print(f"\r\x1b[K{text}" if is_terminal else text, end=end, file=sys.stderr, flush=True)
+@dataclass(frozen=True)
+class Attempt:
+    task: Task
+    future: Future[worker.Outcome]
+    # Of the workers that had this job in earlier attempts.
+    deaths: int
 
 
 class Pool(Generic[Name]):
     def __init__(self, client: Client, binary: str, version: str) -> None:
         self.client, self.binary, self.version = client, binary, version
-        self.running: dict[Name, Future[tuple[str, int, bytes, float]]] = {}
-        self.finished: queue.SimpleQueue[tuple[Name, Future[tuple[str, int, bytes, float]]]] = (
-            queue.SimpleQueue()
-        )
+        self.running: dict[Name, Attempt] = {}
+        self.finished: queue.SimpleQueue[tuple[Name, Attempt]] = queue.SimpleQueue()
         self.counted = (0.0, 1)
 
     def slots(self) -> int:
@@ -107,53 +120,106 @@ class Pool(Generic[Name]):
         job = (self.binary, self.version, arguments, text, keeps_cache)
 
         # Dask sends a local function by value, and with it all of `worker` that it uses.
-        def uttt() -> tuple[str, int, bytes, float]:
+        def uttt() -> worker.Outcome:
             return worker.run(*job)
 
-        self.running[name] = self.client.submit(uttt, pure=False, retries=RETRIES)
-        self.running[name].add_done_callback(lambda future: self.finished.put((name, future)))
+        self.submit(name, uttt, deaths=0)
+
+    def submit(self, name: Name, task: Task, deaths: int) -> None:
+        attempt = Attempt(task, self.client.submit(task, pure=False, retries=RETRIES), deaths)
+        self.running[name] = attempt
+        attempt.future.add_done_callback(lambda _: self.finished.put((name, attempt)))
 
     def cancel(self, name: Name) -> None:
-        self.running.pop(name).cancel()
+        self.running.pop(name).future.cancel()
 
     def wait(self) -> tuple[Name, Result] | None:
-        """The next job to finish, or None after a second without one."""
+        """The next job to finish, or None within a second."""
+        stop_if_interrupted()
         try:
-            name, future = self.finished.get(timeout=1)
+            name, attempt = self.finished.get(timeout=1)
         except queue.Empty:
             return None
-        if self.running.get(name) is not future:
+        if self.running.get(name) is not attempt:
             return None
         del self.running[name]
         try:
-            return name, Result(*future.result())
+            return name, Result(*attempt.future.result())
+        except KilledWorker as error:
+            deaths = attempt.deaths + error.allowed_failures + 1
+            if deaths > WORKER_DEATHS:
+                raise Failure(
+                    f"{deaths} workers died with the same job; they may need more memory than --memory. The same command resumes"
+                ) from error
+            self.submit(name, attempt.task, deaths)
+            return None
         except Exception as error:
             raise Failure(f"a job failed: {error}. The same command resumes") from error
 
 
 @contextmanager
 def connect(arguments: argparse.Namespace) -> Iterator[Client]:
+    # Dask would log tracebacks for the faults that are reported here.
+    logging.disable(logging.ERROR)
     with ExitStack() as stack:
         address = arguments.scheduler
         if address is None:
             stack.enter_context(dask.config.set(LOCAL_SETTINGS))
-            cluster = LocalCluster(
-                n_workers=arguments.workers or max(1, (os.cpu_count() or 1) // arguments.threads),
-                threads_per_worker=1,
-                memory_limit=None,
-                host=LOOPBACK,
-                # Without these, the status pages would listen on every interface.
-                dashboard_address=f"{LOOPBACK}:0",
-                worker_dashboard_address=f"{LOOPBACK}:0",
-                scheduler_kwargs={"dashboard": False},
-                silence_logs=logging.CRITICAL,
-            )
-            address = stack.enter_context(cluster)
+            # The terminal signals them all, but only the driver can wind them down quietly.
+            with shielded():
+                # Starting this helper lifts the shield, so it must not be left to Dask.
+                resource_tracker.ensure_running()
+            with shielded():
+                cluster = LocalCluster(
+                    n_workers=arguments.workers or max(1, usable_cores() // arguments.threads),
+                    threads_per_worker=1,
+                    memory_limit=None,
+                    host=LOOPBACK,
+                    # Without these, the status pages would listen on every interface.
+                    dashboard_address=f"{LOOPBACK}:0",
+                    worker_dashboard_address=f"{LOOPBACK}:0",
+                    scheduler_kwargs={"dashboard": False},
+                    silence_logs=logging.CRITICAL,
+                )
+                address = stack.enter_context(cluster)
         try:
             client = stack.enter_context(Client(address))
         except (OSError, ValueError) as error:
             raise Failure(f"cannot reach the scheduler: {error}") from error
-        yield client
+        with watching(client):
+            yield client
+
+
+@contextmanager
+def watching(client: Client) -> Iterator[None]:
+    """Turns whatever the loss of the scheduler causes into one Failure."""
+    assert client.scheduler is not None
+    address, lost, done = client.scheduler.address, threading.Event(), threading.Event()
+
+    def is_lost() -> bool:
+        stream = client.scheduler_comm
+        return stream is None or stream.closed()
+
+    def watch() -> None:
+        while not done.wait(worker.POLL_SECONDS):
+            if is_lost():
+                lost.set()
+                # This fails the calls that would otherwise try to connect for half a minute.
+                client.close()
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    except (Exception, asyncio.CancelledError) as error:
+        # A call may fail a moment before the client knows why.
+        if lost.wait(3 * worker.POLL_SECONDS):
+            raise Failure(f"lost the scheduler at {address}. The same command resumes") from error
+        raise
+    finally:
+        done.set()
+        watcher.join()
 
 
 def checked_pool(client: Client, arguments: argparse.Namespace) -> Pool[Name]:
@@ -161,7 +227,7 @@ def checked_pool(client: Client, arguments: argparse.Namespace) -> Pool[Name]:
     expected = run_here(arguments.uttt, "--version").strip()
     binary = "uttt" if arguments.scheduler else arguments.uttt
     if not client.nthreads():
-        print("note: waiting for a worker", file=sys.stderr)
+        tell("note: waiting for a worker")
         client.wait_for_workers(1)
     for address, found in client.run(worker.version, binary).items():
         if found != expected:

@@ -3,20 +3,20 @@
 import argparse
 import hashlib
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from .pool import (
     Failure,
     Pool,
-    Progress,
     cache_options,
     checked_pool,
     connect,
+    output_format,
     resource_options,
     run_here,
 )
+from .terminal import Progress, tell
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,9 @@ def run(arguments: argparse.Namespace, question: list[str]) -> int:
         raise Failure(f"--output: cannot write a file at {arguments.output}", status=2)
     # This checks the position, the options and the log before any cluster starts.
     if run_here(arguments.uttt, "tree", "next", *options, "--jobs", "1"):
-        print(f"note: the log is {log}", file=sys.stderr)
+        # uttt would warn of a misleading name only when the work is done.
+        output_format(arguments)
+        tell(f"note: the log is {log}")
         tree = Tree(arguments.uttt, options)
         try:
             with connect(arguments) as client:

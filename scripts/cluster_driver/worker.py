@@ -1,13 +1,16 @@
 """What runs on a worker. It is sent there whole, so workers need Dask and uttt, and not this file."""
 
+import json
 import os
-import re
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from distributed import get_worker
+from distributed import Status, get_worker
+
+# The output, its rows, those of them that are unproved, any cache, and the seconds.
+Outcome = tuple[str, int, int, bytes, float]
 
 POLL_SECONDS = 0.1
 # Runs a command on the file $0, and kills it if the shell's own input closes. That input is a pipe
@@ -34,35 +37,36 @@ def version(binary: str) -> str:
 def is_cancelled() -> bool:
     """Dask cannot stop a running task; it only marks it. So it does when the driver dies."""
     worker = get_worker()
+    # A worker that has lost its scheduler closes, but first waits for its tasks.
+    if worker.status in (Status.closing, Status.closed, Status.failed):
+        return True
     task = worker.state.tasks.get(worker.get_current_task())
     return task is None or task.state == "cancelled"
 
 
-def run(
-    binary: str, expected: str, arguments: list[str], text: str, keeps_cache: bool
-) -> tuple[str, int, bytes, float]:
-    """Runs uttt on `text`. Returns its output and unproved rows, any cache, and the seconds."""
+def run(binary: str, expected: str, arguments: list[str], text: str, keeps_cache: bool) -> Outcome:
+    """Runs uttt on `text`."""
     start = time.perf_counter()
     # Workers may join at any time, so each job checks.
     if (found := version(binary)) != expected:
         raise RuntimeError(f"worker {get_worker().address} has {found}, not {expected}")
     with tempfile.TemporaryDirectory(prefix="uttt-", dir=get_worker().local_directory) as folder:
-        cache, source = Path(folder, "cache.bin"), Path(folder, "input")
+        cache, source, tally = (Path(folder, name) for name in ["cache.bin", "input", "tally"])
         source.write_text(text, encoding="utf-8")
-        output, notes = run_tethered(
-            [binary, *arguments, *["--cache", str(cache)] * keeps_cache], source
-        )
-        note = re.search(r"([\d,]+) of [\d,]+ rows are not fully proved", notes)
-        unproved = int(note[1].replace(",", "")) if note else 0
+        has_rows = arguments[0] in ("solve", "analyze")
+        files = ["--cache", str(cache)] * keeps_cache + ["--tally", str(tally)] * has_rows
+        output = run_tethered([binary, *arguments, *files], source)
+        counts = json.loads(tally.read_bytes()) if has_rows else {"rows": 0, "unproved": 0}
         return (
             output,
-            unproved,
+            counts["rows"],
+            counts["unproved"],
             cache.read_bytes() if cache.exists() else b"",
             time.perf_counter() - start,
         )
 
 
-def run_tethered(command: list[str], source: Path) -> tuple[str, str]:
+def run_tethered(command: list[str], source: Path) -> str:
     far_end, near_end = os.pipe()
     with open(far_end, "rb") as stdin, open(near_end, "wb") as tether:
         process = subprocess.Popen(
@@ -83,4 +87,4 @@ def run_tethered(command: list[str], source: Path) -> tuple[str, str]:
             raise RuntimeError(
                 f"uttt ended with status {process.returncode}: {errors.decode().strip()}"
             )
-    return output.decode(), errors.decode()
+    return output.decode()

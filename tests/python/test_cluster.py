@@ -3,14 +3,17 @@
 import csv
 import json
 import os
+import pty
+import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
-from conftest import ROOT, uttt, wait_until
+from conftest import ROOT, UTTT, uttt, wait_until
 from distributed import LocalCluster
 
 with (ROOT / "data" / "solve-suite.csv").open() as suite:
@@ -25,11 +28,10 @@ TIER_28 = sorted(
 def start():
     drivers = []
 
-    def start(*arguments):
-        command = [sys.executable, ROOT / "scripts" / "cluster.py", *map(str, arguments)]
-        drivers.append(
-            psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-        )
+    def start(*arguments, under=(), stderr=subprocess.PIPE):
+        command = [*under, sys.executable, ROOT / "scripts" / "cluster.py", *map(str, arguments)]
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": stderr}
+        drivers.append(psutil.Popen(command, **pipes, text=True, start_new_session=True))
         return drivers[-1]
 
     yield start
@@ -39,10 +41,48 @@ def start():
                 process.kill()
 
 
+@pytest.fixture
+def own_cluster():
+    """A scheduler that allows no failures, in a process of its own, and one worker."""
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    settings = {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+    processes = []
+
+    def dask(*arguments):
+        command = [sys.executable, "-m", "dask", *arguments, *loopback]
+        processes.append(psutil.Popen(command, env=os.environ | settings, start_new_session=True))
+        return processes[-1]
+
+    def own_cluster():
+        scheduler = dask("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        wait_until(lambda: lines("scheduler.json")[-1:] == ["}"])
+        address = json.loads(Path("scheduler.json").read_text())["address"]
+        return address, scheduler, dask("worker", address, "--nthreads", "1")
+
+    yield own_cluster
+    for process in processes:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def endless_batch():
+    Path("start.txt").write_text("start")
+    return ["solve", "--input", "start.txt", "--output", "out.csv", "--time", "none"]
+
+
+def are_gone(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
+
+
 def finish(driver, status=0):
     output, errors = driver.communicate(timeout=180)
     assert driver.returncode == status, errors
-    return output + errors
+    return output + (errors or "")
 
 
 def searches(root):
@@ -165,8 +205,10 @@ def test_the_users_own_cluster(start, monkeypatch):
             "most-boards",
             "--distance",
         ]
-        finish(start(*options, *here, "--output", "out.json"))
-        assert Path("out.json").read_text() == uttt(*options, "--no-cache", "--format", "json")
+        finish(start(*options, *here, "--output", "out.json", "--tally", "tally"))
+        alone = uttt(*options, "--no-cache", "--format", "json", "--tally", "alone")
+        assert Path("out.json").read_text() == alone
+        assert json.loads(Path("tally").read_text()) == json.loads(Path("alone").read_text())
         assert not Path("out.json.log").exists()
 
         hurried = start("solve", "--input", "in.csv", "--nodes", 0, "--output", "few.csv", *here)
@@ -177,10 +219,7 @@ def test_the_users_own_cluster(start, monkeypatch):
         assert f"note: {unproved} rows are not fully proved" in notes
 
         # Cancelling, here by stopping the driver, ends a search that would never end by itself.
-        Path("start.txt").write_text("start")
-        driver = start(
-            "solve", "--input", "start.txt", "--output", "never.csv", "--time", "none", *here
-        )
+        driver = start(*endless_batch(), *here)
         wait_until(lambda: searches(psutil.Process()))
         driver.terminate()
         finish(driver, status=130)
@@ -193,11 +232,128 @@ def test_the_users_own_cluster(start, monkeypatch):
         assert "has uttt 0.0.1" in finish(refused, status=1)
 
 
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])
+def test_a_signal_to_the_driver_and_again_to_its_group_winds_down_once(start, number):
+    driver = start(*endless_batch(), "--workers", 1)
+    wait_until(lambda: searches(driver))
+    family = driver.children(recursive=True)
+    driver.send_signal(number)
+    # Sent together, the two could merge before the driver sees them.
+    time.sleep(0.02)
+    os.killpg(driver.pid, number)
+    notes = finish(driver, status=130).splitlines()
+    assert [note for note in notes if note and "jobs done" not in note] == [
+        "note: interrupted; the same command resumes"
+    ]
+    wait_until(lambda: are_gone(family), 5)
+
+
+def test_a_signal_while_the_cluster_starts_winds_down_too(start):
+    driver = start(*endless_batch(), "--workers", 1)
+
+    def has_a_worker():
+        with suppress(psutil.Error):
+            return any("spawn_main" in " ".join(child.cmdline()) for child in driver.children())
+
+    wait_until(has_a_worker)
+    os.killpg(driver.pid, signal.SIGTERM)
+    assert finish(driver, status=130).strip() == "note: interrupted; the same command resumes"
+
+
+def test_a_hang_up_winds_down_with_no_terminal_to_write_to(start):
+    near, far = pty.openpty()
+    driver = start("prove", "start", "--workers", 1, stderr=far)
+    os.close(far)
+    wait_until(lambda: searches(driver))
+    family = driver.children(recursive=True)
+    os.close(near)
+    os.killpg(driver.pid, signal.SIGHUP)
+    finish(driver, status=130)
+    wait_until(lambda: are_gone(family), 5)
+
+
+def test_under_nohup_no_process_minds_a_hang_up(start):
+    driver = start("prove", "start", "--workers", 1, "--job-nodes", 10**15, under=["nohup"])
+    wait_until(lambda: searches(driver))
+    # By then uttt has set its handlers.
+    wait_until(lambda: any(search.cpu_times().user > 0.1 for search in searches(driver)))
+    family = [driver, *driver.children(recursive=True)]
+    os.killpg(driver.pid, signal.SIGHUP)
+    time.sleep(1.5)
+    assert [process for process in family if are_gone([process])] == []
+    driver.terminate()
+    finish(driver, status=130)
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_lost_scheduler_is_one_error_and_ends_the_searches(start, own_cluster, number):
+    address, scheduler, worker = own_cluster()
+    driver = start(*endless_batch(), "--scheduler", address)
+    running = wait_until(lambda: searches(worker))
+    scheduler.send_signal(number)
+    wait_until(lambda: are_gone([*running, driver]), 10)
+    notes = finish(driver, status=1).splitlines()
+    assert [note for note in notes if "jobs done" not in note and "waiting" not in note] == [
+        f"error: lost the scheduler at {address}. The same command resumes"
+    ]
+
+
+def test_a_job_outlives_ten_workers_on_a_scheduler_that_allows_none(
+    start, own_cluster, monkeypatch
+):
+    # The worker's uttt kills the worker, which is its grandparent, the first twelve times.
+    Path("bin").mkdir()
+    Path("bin/uttt").write_text(f"""#!{sys.executable}
+import os, sys, psutil
+with open({str(Path("deaths").resolve())!r}, "a") as deaths:
+    if sys.argv[1] == "solve" and deaths.tell() < 12:
+        print(end="x", file=deaths, flush=True)
+        psutil.Process().parent().parent().kill()
+os.execv({str(UTTT)!r}, sys.argv)
+""")
+    Path("bin/uttt").chmod(0o755)
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+        address, _, _ = own_cluster()
+    Path("in.txt").write_text(SUITE[0]["position"])
+    command = ["solve", "--input", "in.txt", "--output", "out.csv", "--scheduler", address]
+    assert "11 workers died with the same job" in finish(start(*command), status=1)
+    assert Path("deaths").read_text() == "x" * 11
+    finish(start(*command))
+    assert Path("deaths").read_text() == "x" * 12
+    assert dict(table("out.csv")[0])["result"] == SUITE[0]["result"]
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_a_local_cluster_has_a_worker_for_each_core_that_it_may_use(start):
+    one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    driver = start(*endless_batch(), under=one_core)
+    wait_until(lambda: searches(driver))
+    assert sum("spawn_main" in " ".join(child.cmdline()) for child in driver.children()) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        (["x.parquet"], "warning: x.parquet will hold text, not parquet"),
+        (["x.json", "--format", "csv"], "warning: x.json will hold csv, not json"),
+        (["x.CSV"], ""),
+        (["x.dat", "--format", "csv"], ""),
+        (["x"], ""),
+    ],
+)
+def test_a_misleading_extension_gets_a_warning(start, options, warning):
+    Path("empty.csv").write_text("position\n")
+    notes = finish(start("solve", "--input", "empty.csv", "--output", *options))
+    assert "".join(n for n in notes.splitlines() if options[0] in n).partition(";")[0] == warning
+
+
 def test_bad_requests_are_refused_before_any_cluster_starts(start):
     Path("in.csv").write_text("start")
     Path("other.log").write_text("my notes")
     batch = ["solve", "--input", "in.csv", "--output"]
     assert "one file" in finish(start(*batch, "in.csv"), status=2)
+    assert "one file" in finish(start(*batch, "out.csv", "--tally", "in.csv"), status=2)
     assert "--time" in finish(start(*batch, "out.csv", "--time", "soon"), status=2)
     assert "not the log" in finish(start(*batch, "out.csv", "--log", "other.log"), status=2)
     assert "move 2" in finish(start("prove", "ee aa"), status=2)
