@@ -11,7 +11,7 @@ from pathlib import Path
 from findings_parts.measure import POLICIES, REPEATABLE, Lab
 from findings_parts.present import SCORES
 from publish import GREY, ORANGE, TEAL, plot, put_table
-from suite import RELEASE_BINARY, run
+from suite import RELEASE_BINARY, program, run
 
 EDGES = [0.0, 0.05, 0.15, 0.3, 0.45, 0.55, 0.7, 0.85, 0.95, 1.0]
 SAMPLES = {
@@ -48,7 +48,7 @@ def measure(lab: Lab, policy: str) -> list[Pair]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--uttt", type=Path, default=RELEASE_BINARY)
+    parser.add_argument("--uttt", type=program, default=RELEASE_BINARY)
     with ThreadPoolExecutor(len(POLICIES)) as pool:
         lab = Lab(parser.parse_args().uttt, pool)
         measured = list(pool.map(lambda policy: measure(lab, policy), POLICIES))

@@ -5,22 +5,21 @@ Every search has one thread, no cache and a budget in nodes, so a run repeats ex
 """
 
 import argparse
-import os
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
+from cores import usable_cores
 from findings_parts import measure, present
-from suite import RELEASE_BINARY
+from suite import RELEASE_BINARY, program
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--uttt", type=Path, default=RELEASE_BINARY)
+    parser.add_argument("--uttt", type=program, default=RELEASE_BINARY)
     parser.add_argument(
         "--only", nargs="*", choices=measure.TABLES, help="the tables to measure again"
     )
     arguments = parser.parse_args()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         lab = measure.Lab(arguments.uttt, pool)
         for name in measure.TABLES if arguments.only is None else arguments.only:
             print(name, flush=True)

@@ -8,6 +8,7 @@ opening, games start from the empty board and differ only through the two progra
 import argparse
 import json
 import math
+import os
 import random
 import shlex
 import statistics
@@ -18,9 +19,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TextIO
 
-from engines import PROTOCOLS, Ugi, algebraic
-from suite import RELEASE_BINARY, run
+from engines import PROTOCOLS, Fault, Ugi, algebraic
+from suite import RELEASE_BINARY, program, run
 
 
 @dataclass
@@ -61,25 +63,54 @@ class Match:
 
     def play(self, number: int) -> Game:
         """uttt is X in the even games."""
-        game, rules = Game(self.opening(number // 2)), self.arguments.rules
-        ours = Ugi(shlex.join([str(self.arguments.uttt), "ugi"]), rules)
-        with closing(ours), closing(self.protocol(self.arguments.opponent, rules)) as theirs:
+        game = Game(self.opening(number // 2))
+        try:
+            self.play_out(game, number)
+        except Fault as fault:
+            moves = " ".join(game.moves) or "none"
+            raise Fault(
+                f"{fault}\nThe moves of game {number + 1}, with uttt as {'XO'[number % 2]}: {moves}"
+            ) from fault
+        print({1.0: "+", 0.5: "=", 0.0: "-"}[game.score], end="", file=sys.stderr, flush=True)
+        return game
+
+    def play_out(self, game: Game, number: int) -> None:
+        with (
+            closing(Ugi(shlex.join([str(self.arguments.uttt), "ugi"]))) as ours,
+            closing(self.protocol(self.arguments.opponent)) as theirs,
+        ):
+            ours.begin(self.arguments.rules)
+            theirs.begin(self.arguments.rules)
             while legal := self.legal_moves(game.moves):
                 turn = (len(game.moves) + number) % 2
                 engine, start = [ours, theirs][turn], time.perf_counter()
                 move = engine.move(game.moves, legal, self.arguments.movetime)
                 game.seconds[turn].append(time.perf_counter() - start)
                 if move not in legal:
-                    raise SystemExit(
-                        f"{engine.command} played {move} after: {' '.join(game.moves)}"
-                    )
+                    raise engine.fault(f"played the illegal move {move}, as {engine.answer!r}")
                 game.moves.append(move)
             ours.set_position(game.moves)
             ours.send("query result")
             x_score = {"p1win": 1.0, "draw": 0.5, "p2win": 0.0}[ours.receive("response")[1]]
         game.score = 1 - x_score if number % 2 else x_score
-        print({1.0: "+", 0.5: "=", 0.0: "-"}[game.score], end="", file=sys.stderr, flush=True)
-        return game
+
+    def play_all(self, record: TextIO) -> list[Game]:
+        pool, games = ThreadPoolExecutor(self.arguments.concurrency), list[Game]()
+        futures = [pool.submit(self.play, number) for number in range(self.arguments.games)]
+        try:
+            for future in futures:
+                games.append(future.result())
+                print(*games[-1].moves, file=record, flush=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
+            # An unfinished game leaves an empty line, since a line's number tells who was X.
+            later = "\n".join(
+                "" if future.cancelled() or future.exception() else " ".join(future.result().moves)
+                for future in futures[len(games) :]
+            ).rstrip()
+            record.write(later and later + "\n")
+            print(file=sys.stderr)
+        return games
 
 
 def summary(games: list[Game]) -> str:
@@ -106,7 +137,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("opponent", help="the command that starts the other program")
     parser.add_argument("--protocol", choices=PROTOCOLS, default="ugi")
-    parser.add_argument("--uttt", type=Path, default=RELEASE_BINARY)
+    parser.add_argument("--uttt", type=program, default=RELEASE_BINARY)
     parser.add_argument("--rules", default="standard")
     parser.add_argument("--games", type=int, default=200, help="an even number, from 4")
     parser.add_argument("--movetime", type=int, default=30, help="milliseconds")
@@ -118,14 +149,11 @@ def main() -> None:
     if arguments.games < 4 or arguments.games % 2 or arguments.concurrency < 1:
         parser.error("--games must be even and at least 4, and --concurrency at least 1")
 
-    pool = ThreadPoolExecutor(arguments.concurrency)
     try:
-        games = list(pool.map(Match(arguments).play, range(arguments.games)))
-    finally:
-        pool.shutdown(cancel_futures=True)
-        print(file=sys.stderr)
-    if arguments.record:
-        arguments.record.write_text("".join(" ".join(game.moves) + "\n" for game in games))
+        with open(arguments.record or os.devnull, "w") as record:
+            games = Match(arguments).play_all(record)
+    except (Fault, OSError) as error:
+        raise SystemExit(f"error: {error}") from error
     print(summary(games))
 
 

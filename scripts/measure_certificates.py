@@ -5,7 +5,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from suite import RELEASE_BINARY, SUITE, read_suite, run, solve
+from suite import RELEASE_BINARY, SUITE, program, read_suite, run, solve
 
 
 def measure(binary: Path, rows: list[dict[str, str]], certificate: Path) -> str:
@@ -30,7 +30,7 @@ def measure(binary: Path, rows: list[dict[str, str]], certificate: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tiers", nargs="*", default=["40", "36"])
-    parser.add_argument("--uttt", type=Path, default=RELEASE_BINARY)
+    parser.add_argument("--uttt", type=program, default=RELEASE_BINARY)
     parser.add_argument("--suite", type=Path, default=SUITE)
     arguments = parser.parse_args()
 

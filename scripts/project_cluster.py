@@ -9,10 +9,9 @@ import argparse
 import heapq
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from cluster_driver.prove import Tree
-from suite import RELEASE_BINARY, run
+from suite import RELEASE_BINARY, program, run
 
 
 def simulate(arguments: argparse.Namespace, cores: int, reports: dict[str, str]) -> str:
@@ -57,7 +56,7 @@ def main() -> None:
         "--dispatch", type=float, default=0.003, help="the driver's seconds for a job"
     )
     parser.add_argument("--threads", type=int, default=2, help="jobs that really run at once")
-    parser.add_argument("--uttt", type=Path, default=RELEASE_BINARY)
+    parser.add_argument("--uttt", type=program, default=RELEASE_BINARY)
     arguments = parser.parse_args()
     reports: dict[str, str] = {}
     for cores in arguments.cores:

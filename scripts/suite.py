@@ -2,8 +2,10 @@
 
 import csv
 import json
+import os
 import resource
 import subprocess
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,15 +15,25 @@ SUITE = ROOT / "data" / "solve-suite.csv"
 RELEASE_BINARY = ROOT / "target" / "release" / "uttt"
 
 
+class Crash(SystemExit):
+    """A program has failed. Unless this is caught, it stops the script with the message."""
+
+
 @dataclass(frozen=True)
 class Run:
     output: str
     wall_seconds: float
     user_seconds: float
+    timed_out: bool = False
 
     def field(self, name: str) -> str:
         """A column of the one row that `uttt --format jsonl` printed."""
         return str(json.loads(self.output)[name])
+
+
+def program(text: str) -> Path:
+    """As an argument's type. `Path` alone drops a leading ./, so that PATH would be searched."""
+    return Path(text).absolute() if os.sep in text else Path(text)
 
 
 def read_suite(path: Path) -> list[dict[str, str]]:
@@ -29,22 +41,38 @@ def read_suite(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def run(*command: str | Path) -> Run:
-    """Runs a program to its end, and stops the script with its message if it fails."""
+def run(*command: str | Path, limit: float | None = None) -> Run:
+    """Runs a program to its end, or kills it after `limit` seconds."""
     user_before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
     start = time.perf_counter()
     try:
-        finished = subprocess.run(command, capture_output=True, text=True, check=False)
+        process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
     except OSError as error:
         raise SystemExit(f"cannot run {command[0]}: {error.strerror}") from error
+    # The timeout of `communicate` polls, which would add to a time of milliseconds.
+    timer = threading.Timer(limit or 0, process.kill)
+    with process:
+        try:
+            if limit is not None:
+                timer.start()
+            output, errors = process.communicate()
+        finally:
+            timer.cancel()
+            process.kill()
     wall = time.perf_counter() - start
-    if finished.returncode != 0:
-        raise SystemExit(f"{command[0]} ended with status {finished.returncode}: {finished.stderr}")
     user = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - user_before
-    return Run(finished.stdout, wall, user)
+    if limit is not None and wall >= limit:
+        return Run(output, limit, user, timed_out=True)
+    if process.returncode != 0:
+        raise Crash(f"{command[0]} ended with status {process.returncode}: {errors}")
+    return Run(output, wall, user)
 
 
-def solve(binary: Path, position: str, *options: str | Path) -> Run:
-    """Solves on one thread, with no cache and no clock."""
-    fixed = ["--threads", "1", "--no-cache", "--time", "none", "--format", "jsonl"]
-    return run(binary, "solve", position, *fixed, *options)
+def solve(
+    binary: Path, position: str, *options: str | Path, threads: int = 1, limit: float | None = None
+) -> Run:
+    """Solves with no cache and no clock of its own."""
+    fixed = ["--threads", str(threads), "--no-cache", "--time", "none", "--format", "jsonl"]
+    return run(binary, "solve", position, *fixed, *options, limit=limit)

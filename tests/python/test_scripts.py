@@ -1,11 +1,27 @@
-"""Data sets in pandas, and the match script."""
+"""Data sets in pandas, and the measuring scripts."""
 
 import io
+import os
+import re
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
+import pytest
 from conftest import ROOT, UTTT, uttt
+
+
+def script(name, *arguments):
+    command = [sys.executable, ROOT / "scripts" / name, *arguments, "--uttt", UTTT]
+    return subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
+
+
+def program(source):
+    Path("program").write_text(f"#!{sys.executable}\nimport os, sys, time\n{source}")
+    Path("program").chmod(0o755)
+    return "./program"
 
 
 def test_an_analysis_loads_in_pandas_with_the_right_types():
@@ -47,3 +63,115 @@ def test_a_match_scores_paired_games():
         assert "finished" in ending
         score += 0.5 if "it is a draw" in ending else f"finished: {'XO'[number % 2]} won" in ending
     assert f"uttt scored {score / 4:.1%}" in output
+
+
+# It plays the first legal move, until its second move in the second game of a match.
+FAULTY_BOT = """
+is_second = os.path.exists("started")
+open("started", "w").close()
+for turn in range(81):
+    input()
+    moves = [input() for _ in range(int(input()))]
+    if is_second and turn == 1:
+        print("chatter\\n" * 20000 + "last words", file=sys.stderr, flush=True)
+        FAULT
+        time.sleep(60)
+    played = min(moves)
+    print(played, flush=True)
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "what", "state"),
+    [
+        ("sys.exit(7)", "ended without an answer", "exit status was 7"),
+        ("os.kill(os.getpid(), 9)", "ended without an answer", "killed by signal 9"),
+        ("os.write(1, b'pass \\xff\\n')", "malformed answer 'pass", "still running"),
+        ("print('9 0', flush=True)", "malformed answer '9 0'", "still running"),
+        ("print(played, flush=True)", "illegal move a9, as '0 0'", "still running"),
+    ],
+)
+def test_a_match_shows_a_bots_fault_and_keeps_the_finished_games(fault, what, state):
+    bot = program(FAULTY_BOT.replace("FAULT", fault))
+    options = ["--protocol", "codingame", "--games", "4", "--movetime", "1", "--record", "games"]
+    match = script("match.py", bot, *options)
+    assert match.returncode == 1
+    assert what in match.stderr and state in match.stderr
+    assert re.search(r"last words\nThe moves of game 2, with uttt as O: a9 \w\d\n$", match.stderr)
+    assert len(match.stderr) < 1000
+    assert "finished" in uttt("show", Path("games").read_text().splitlines()[0])
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("sys.exit('no weights')", "status was 1. Its standard error ends:\n  no weights"),
+        ("print('ugiok\\nreadyok\\nbestmove', flush=True); sys.stdin.read()", "answer 'bestmove'"),
+    ],
+)
+def test_a_match_shows_a_ugi_engines_fault(source, shown):
+    match = script("match.py", program(source), "--games", "4", "--movetime", "1")
+    assert match.returncode == 1
+    assert shown in match.stderr and "The moves of game 1, with uttt as X: " in match.stderr
+
+
+def test_a_comparison_bounds_timeouts_and_leaves_out_wrong_answers():
+    uttt("sample", "--count", 5, "--ply", 52, "--output", "sample.csv")
+    uttt("solve", "--input", "sample.csv", "--output", "solved.csv")
+    solved = pd.read_csv("solved.csv")
+    wins = solved["result"] == "win"
+    acts = [f"print('result={answer}')" for answer in [wins[0], wins[1], not wins[2]]]
+    acts = dict(zip(solved["position"], [*acts, "sys.exit(3)", "time.sleep(60)"], strict=True))
+    peer = program(f"print(*sys.argv[1:-1], file=open('options', 'w'))\nexec({acts}[sys.argv[-1]])")
+    options = ["--engine", "pn-dfpn", "--threads", "2", "--limit", "2"]
+    output = script("compare_ultimattt.py", peer, "--suite", "sample.csv", *options).stdout
+    assert Path("options").read_text() == (
+        "analyze --engine pn-dfpn --threads 2 --table-mem 1G --limit 0s\n"
+    )
+    assert f">=2.000  {solved['position'][4]}" in output
+    assert re.search(r"on 3 positions.*\n  median .* geometric mean at least .*\nIn all", output)
+    assert "ultimattt timed out on 1" in output
+    assert "is wrong on 1 of 5" in output and "gave no answer on 1 of 5" in output
+
+    solved.loc[0, "result"] = "loss" if wins[0] else "win"
+    solved.to_csv("solved.csv", index=False)
+    assert "uttt differs" in script("compare_ultimattt.py", peer, "--suite", "solved.csv").stderr
+
+
+def test_a_typical_ratio_is_a_bound_only_if_a_timeout_could_change_it(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    from compare_ultimattt import Run, summary
+
+    def ratios(*seconds):
+        return summary([[Run("", s, s, timed_out=s == 64) for s in pair] for pair in seconds])[1]
+
+    assert ratios((1, 2), (1, 4), (1, 64)) == (
+        "  median 4, geometric mean at least 8, lowest 2, highest at least 64"
+    )
+    assert ratios((64, 32), (32, 64), (1, 8)) == (
+        "  median at least 2, geometric mean roughly 2, lowest at most 0.5, highest at least 8"
+    )
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "cores"),
+    [
+        ("0::/job/step", {"job/step/cpu.max": "max 100000"}, 8),
+        ("0::/job/step", {"job/step/cpu.max": "600000 100000", "job/cpu.max": "350000 100000"}, 3),
+        ("0::/", {"cpu.max": "50000 100000"}, 1),
+        ("0::/", {"cpu.max": "1600000 100000"}, 8),
+        (
+            "2:cpu,cpuacct:/box\n0::/",
+            {"cpu/cpu.cfs_quota_us": "200", "cpu/cpu.cfs_period_us": "100"},
+            2,
+        ),
+        ("2:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, 8),
+    ],
+)
+def test_usable_cores_follow_affinity_and_quotas(monkeypatch, membership, files, cores):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(8)), raising=False)
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in {"proc/self/cgroup": membership, **files}.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text + "\n")
+    assert runpy.run_path(ROOT / "scripts" / "cores.py")["usable_cores"](Path()) == cores
