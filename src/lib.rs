@@ -28,6 +28,9 @@
 
 mod cache;
 mod certificate;
+// Shared with the binary, and outside the stable interface.
+#[doc(hidden)]
+pub mod draft;
 mod eval;
 mod game;
 mod notation;
@@ -52,5 +55,6 @@ pub use solver::{
     Ask, Engine, Job, JobError, ProofTree, Query, Report, Settings, SettingsError, Solution, Solver,
 };
 pub use study::{
-    Census, Distinct, MoveAnalysis, Perft, PerftError, Policy, Sampler, Simulation, Turn, Verdict,
+    CacheSample, Census, Distinct, MoveAnalysis, Perft, PerftError, Policy, Sampler, Simulation,
+    Turn, Verdict,
 };

@@ -207,6 +207,10 @@ impl Cache {
         result
     }
 
+    pub(crate) fn monitor(&self) -> &Monitor {
+        &self.store.monitor
+    }
+
     /// All that is known of a position, which may be nothing.
     pub(crate) fn get(&self, position: &Position) -> Fact {
         self.store.get(position)

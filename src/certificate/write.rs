@@ -87,7 +87,7 @@ impl<W: Write> Writer<'_, W> {
         if let Some(number) = self.numbers.get(&key) {
             return Ok(write!(self.text, " ={number}")?);
         }
-        if self.numbers.len() < self.most_numbers {
+        if self.numbers.len() < self.most_numbers && self.numbers.try_reserve(1).is_ok() {
             self.numbers.insert(key, self.listed as u32);
         }
         self.listed += 1;

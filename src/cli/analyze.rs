@@ -1,11 +1,11 @@
 //! `uttt analyze`.
 
 use super::batch::{self, Batch};
-use super::draft::Draft;
+use super::draft::{Contents, Draft};
 use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions};
 use super::output::{self, Cell, OutputOptions};
 use super::solve::{advice, effort};
-use super::tally::Tally;
+use super::tally::TallyOption;
 use crate::render::{board, svg, words};
 use anyhow::Result;
 use std::fmt::Write;
@@ -53,13 +53,15 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    tally: TallyOption,
+    #[command(flatten)]
     resources: ResourceOptions,
     #[command(flatten)]
     cache: CacheOptions,
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { positions, search, output, svg, resources, cache } = arguments;
+    let Arguments { positions, search, output, svg, tally, resources, cache } = arguments;
     let query = search.query()?;
     let cache_path = cache.file.path();
     batch::protect_cache(output, cache_path.as_deref())?;
@@ -69,8 +71,12 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         &[("the cache", cache_path.as_deref()), ("the output file", output.path())],
     )?;
     let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
-    let mut picture = svg.as_deref().map(|path| Draft::new("--svg", path)).transpose()?;
-    let mut tally = Tally::default();
+    let mut picture = Draft::of("--svg", svg.as_deref(), Contents::SVG)?;
+    let mut tally = tally.start(&[
+        ("the cache", cache_path.as_deref()),
+        ("the input file", positions.input.as_deref()),
+        ("the output file", output.path()),
+    ])?;
     let result = cache.with_solver(&resources.settings(monitor), |solver| {
         batch.run(|batch, entry| {
             let (position, start) = (&entry.position, Instant::now());

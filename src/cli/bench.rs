@@ -6,12 +6,12 @@ use super::options::{PositionOptions, ResourceOptions, SearchOptions, settings_e
 use super::output::{self, Cell, OutputOptions};
 use super::solve::seconds;
 use super::status::{bad_input, tell};
-use crate::render::words::grouped;
+use crate::render::words::{grouped, printable};
 use anyhow::{Result, ensure};
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use uttt::{Ask, Monitor, Solution, Solver, Value};
+use uttt::{Monitor, Move, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
   uttt bench --threads 1
@@ -24,7 +24,7 @@ const COLUMNS: [&str; 7] =
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A suite: positions as for `solve`, with optional `tier` and `result` columns [default: the built-in one]
+    /// A suite: positions as for `solve`, with optional `tier`, `result` and `best_move` columns [default: the built-in one]
     #[arg(long, short, value_name = "FILE")]
     input: Option<PathBuf>,
     /// The same as --input
@@ -99,7 +99,7 @@ impl Tally {
 
     fn table(&self, threads: usize, instruction_set: &str) -> String {
         let mut text = " tier  positions  unproved  wrong            nodes     geom. mean   seconds   longest\n".to_owned();
-        text.extend(self.tiers.iter().map(|(name, totals)| totals.row(name)));
+        text.extend(self.tiers.iter().map(|(name, totals)| totals.row(&printable(name))));
         text += &self.all.row("all");
         let (nodes, seconds) = (self.all.nodes, self.all.time.as_secs_f64());
         let speed = nodes as f64 / seconds.max(1e-9);
@@ -129,6 +129,34 @@ fn open_suite(arguments: &Arguments, monitor: &Monitor) -> Result<(Input, Vec<St
     Ok((Input::stream(BUILT_IN_SUITE, "the built-in suite", &positions, monitor)?, tiers))
 }
 
+/// Several moves may be best, so where the suite's and the solver's differ, each is solved.
+fn fault_of_moves(
+    solver: &mut Solver,
+    entry: &Entry,
+    solution: &Solution,
+    query: &Query,
+) -> Result<Option<String>> {
+    let words = entry.best_move.as_deref().unwrap_or_default().split_whitespace();
+    let named: Result<Vec<Move>, _> = words.map(str::parse).collect();
+    let named = named.map_err(|error| bad_input(format!("best_move: {error}")))?;
+    let found = solution.best_move();
+    let others = named.iter().copied().filter(|&mv| Some(mv) != found);
+    let own = found.filter(|mv| !named.is_empty() && !named.contains(mv));
+    for (mv, whose) in others.map(|mv| (mv, "suite")).chain(own.map(|mv| (mv, "solver"))) {
+        let fault = match entry.position.play(mv) {
+            Err(why) => format!("is illegal: {why}"),
+            Ok(next)
+                if solver.confirm(&next, solution.value.for_opponent(), query) == Some(false) =>
+            {
+                format!("does not keep the result, `{}`", solution.value)
+            }
+            Ok(_) => continue,
+        };
+        return Ok(Some(format!("has the {whose}'s best move `{mv}`, which {fault}")));
+    }
+    Ok(None)
+}
+
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let (query, settings) = (arguments.search.query()?, arguments.resources.settings(monitor));
     let mut solver = Solver::new(&settings).map_err(settings_error)?;
@@ -146,19 +174,17 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let expected =
             entry.result.as_deref().filter(|text| !text.is_empty()).map(str::parse::<Value>);
         let expected = expected.transpose().map_err(bad_input)?;
-        let is_wrong = expected.is_some_and(|expected| expected.and(solution.value).is_none());
-        let is_answered = solution.value.is_exact()
-            || query.ask != Ask::Result && solution.value != Value::Unknown;
+        let fault = if expected.is_some_and(|expected| expected.and(solution.value).is_none()) {
+            Some(format!("is not `{}` in the suite", solution.value))
+        } else {
+            fault_of_moves(&mut solver, entry, &solution, &query)?
+        };
+        let (is_answered, is_wrong) = (query.ask.is_answered_by(solution.value), fault.is_some());
         for totals in tally.borrow_mut().totals_for(&tier) {
             totals.add(&solution, time, is_answered, is_wrong);
         }
-        if is_wrong {
-            batch.progress.suspend(|| {
-                tell(
-                    "error",
-                    format!("{} is not `{}` in the suite", entry.title(), solution.value),
-                );
-            });
+        if let Some(fault) = fault {
+            batch.progress.suspend(|| tell("error", format!("{} {fault}", entry.title())));
         }
         if batch.output.is_text() {
             return Ok(());

@@ -11,8 +11,7 @@ use bytesize::ByteSize;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use uttt::{Ask, Cache, CacheEntry, CacheHealth, Monitor, Position, Query, Rules, Solver, Value};
+use uttt::{Cache, CacheEntry, CacheHealth, CacheSample, Monitor, Query, Rules, Solver};
 
 pub const EXAMPLES: &str = "Examples:
   uttt cache info
@@ -107,14 +106,10 @@ impl Job<'_> {
         result.map(|()| health)
     }
 
-    fn open_output(&self, options: &OutputOptions, columns: &[&'static str]) -> Result<Output> {
-        batch::protect_cache(options, Some(self.path))?;
-        Output::open(options, columns.into())
-    }
-
     fn info(&self, options: &OutputOptions) -> Result<()> {
+        batch::protect_cache(options, Some(self.path))?;
         let mut output =
-            self.open_output(options, &["path", "version", "bytes", "entries", "damaged"])?;
+            Output::open(options, vec!["path", "version", "bytes", "entries", "damaged"])?;
         let mut counts: Vec<(Rules, u128)> = Rules::ALL.iter().map(|&rules| (rules, 0)).collect();
         let health = self.read(|entry| {
             counts
@@ -154,9 +149,9 @@ impl Job<'_> {
     }
 
     fn export(&self, options: &OutputOptions) -> Result<()> {
-        let mut output = self
-            .open_output(options, &["position", "rules", "result", "best_move", "plies"])?
-            .tabular();
+        batch::protect_cache(options, Some(self.path))?;
+        let columns = vec!["position", "rules", "result", "best_move", "plies"];
+        let mut output = Output::open_table(options, columns)?;
         let mut rows = 0u64;
         self.read(|CacheEntry { position, value, best_move, plies, .. }| {
             let known = [
@@ -190,24 +185,18 @@ impl Job<'_> {
     fn check(&self, options: &Check) -> Result<()> {
         let mut solver =
             Solver::new(&options.resources.settings(self.monitor)).map_err(settings_error)?;
-        let mut rng = options.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-        let (mut sample, mut entries) = (vec![], 0);
-        let health = self.read(|entry| {
-            entries += 1;
-            if sample.len() < options.sample as usize {
-                sample.push(entry);
-            } else if let Some(slot) = sample.get_mut(rng.usize(..entries)) {
-                *slot = entry;
-            }
-            Ok(())
-        })?;
+        let seed = options.seed.unwrap_or_else(|| fastrand::u64(..));
+        let CacheSample { entries: sample, population, health, .. } =
+            self.cache.sample(options.sample as usize, seed);
+        let mut query = Query::default();
+        query.time = options.time.0;
         let progress = Progress::start(self.monitor, options.time.0);
         let (mut confirmed, mut skipped, mut wrong) = (0, 0, health.impossible_entries);
         for (index, entry) in
             sample.iter().enumerate().take_while(|_| !self.monitor.is_interrupted())
         {
             progress.begin(|| format!("{} of {}", index + 1, sample.len()));
-            match confirm(&mut solver, entry, options.time.0) {
+            match solver.confirm_entry(entry, &query) {
                 Some(true) => confirmed += 1,
                 None => skipped += 1,
                 Some(false) => {
@@ -225,43 +214,20 @@ impl Job<'_> {
             }
         }
         drop(progress);
-        let entries = counted(entries as u64, "entry", "entries");
+        let entries = counted(population, "entry", "entries");
         writeln!(
             std::io::stdout(),
             "Read {entries}. Solved again: {confirmed} confirmed, {wrong} wrong, {skipped} not finished in time."
         )?;
-        ensure!(wrong == 0, "the cache holds wrong results; delete {}", self.path.display());
+        ensure!(
+            wrong == 0,
+            "the cache holds wrong results; delete {0} and the folder {0}.resume",
+            self.path.display()
+        );
         ensure!(
             !health.damaged,
             "the cache is damaged; the next save will rewrite it from its intact blocks"
         );
         Ok(())
     }
-}
-
-/// Whether the entry's value, distance and move are right, or `None` if time ran out.
-fn confirm(solver: &mut Solver, entry: &CacheEntry, time: Option<Duration>) -> Option<bool> {
-    let mut holds = |position: &Position, value: Value, plies: Option<u8>| {
-        let mut query = Query::default();
-        query.time = time;
-        query.distance = plies.is_some();
-        query.ask = match value {
-            Value::Win | Value::AtMostDraw => Ask::Win,
-            Value::Loss | Value::AtLeastDraw => Ask::Loss,
-            Value::Draw | Value::Unknown => Ask::Result,
-        };
-        let found = solver.solve(position, &query);
-        match found.value.and(value) {
-            None => Some(false),
-            Some(both) if both != found.value => None,
-            Some(_) => plies.map_or(Some(true), |plies| Some(found.plies? == plies)),
-        }
-    };
-    if !holds(&entry.position, entry.value, entry.plies)? {
-        return Some(false);
-    }
-    let Some(next) = entry.best_move.and_then(|mv| entry.position.play(mv).ok()) else {
-        return Some(true);
-    };
-    holds(&next, entry.value.for_opponent(), entry.plies.map(|plies| plies - 1))
 }

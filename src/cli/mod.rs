@@ -15,6 +15,7 @@ mod progress;
 mod review;
 mod sample;
 mod show;
+mod signals;
 mod simulate;
 mod solve;
 mod status;
@@ -103,7 +104,7 @@ pub fn run() -> ExitCode {
         Command::Tree(arguments) => arguments.waits_for_input(),
         _ => false,
     };
-    status::handle_signals(&monitor, stops_at_once);
+    signals::handle(&monitor, stops_at_once);
     let result = match command {
         Command::Solve(arguments) => solve::run(&arguments, &monitor),
         Command::Analyze(arguments) => analyze::run(&arguments, &monitor),

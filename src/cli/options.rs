@@ -202,7 +202,7 @@ impl SearchOptions {
 
 #[derive(Args)]
 pub struct PolicyOptions {
-    /// How both sides play; `engine` makes four random moves and then searches briefly
+    /// How both sides play; `engine` searches briefly, but a game's first four plies are random
     #[arg(long, default_value = "random", ignore_case = true, value_parser = one_of(vec![("random", Policy::Random), ("engine", Policy::Engine)]))]
     pub policy: Policy,
     /// One seed gives one output, on any number of threads

@@ -1,5 +1,6 @@
 //! Results on their way out, as text, CSV or JSON.
 
+use super::draft::Contents;
 use super::status::bad_input;
 use anstream::AutoStream;
 use anyhow::{Context, Result};
@@ -19,6 +20,17 @@ pub enum Format {
     Json,
     /// One object a line
     Jsonl,
+}
+
+impl Format {
+    const fn contents(self) -> Contents {
+        match self {
+            Self::Text => Contents("text", &[]),
+            Self::Csv => Contents("CSV", &["csv"]),
+            Self::Json => Contents("JSON", &["json"]),
+            Self::Jsonl => Contents("JSON lines", &["jsonl", "json", "ndjson"]),
+        }
+    }
 }
 
 #[derive(Args, Default)]
@@ -94,9 +106,9 @@ impl Cell {
             Self::Empty => "".into(),
             // A spreadsheet would run this as a formula. An apostrophe makes it text.
             Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-                format!("'{text}").into()
+                format!("'{}", without_controls(text)).into()
             }
-            Self::Text(text) => text.into(),
+            Self::Text(text) => without_controls(text),
             Self::Count(count) => count.to_string().into(),
             // Written out, so large a number would be read as an integer that does not fit.
             Self::Number(number) if *number >= 1e15 => format!("{number:e}").into(),
@@ -104,6 +116,16 @@ impl Cell {
             Self::Flag(flag) => flag.to_string().into(),
         }
     }
+}
+
+/// Spells out the characters that would drive a terminal, as JSON does.
+pub fn without_controls(text: &str) -> Cow<'_, str> {
+    let drives_terminal = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(drives_terminal) {
+        return text.into();
+    }
+    let spelt = |c| if drives_terminal(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    text.chars().map(spelt).collect()
 }
 
 struct Object<'a>(&'a [&'static str], &'a [Cell]);
@@ -132,6 +154,21 @@ pub struct Output {
 impl Output {
     /// Opens the file at once, so that a bad path does not waste a search.
     pub fn open(options: &OutputOptions, columns: Vec<&'static str>) -> Result<Self> {
+        Self::open_as(options.format(), options, columns)
+    }
+
+    /// Writes CSV where text was asked for, for results that have no other plain form.
+    pub fn open_table(options: &OutputOptions, columns: Vec<&'static str>) -> Result<Self> {
+        let format = if options.format() == Format::Text { Format::Csv } else { options.format() };
+        Self::open_as(format, options, columns)
+    }
+
+    fn open_as(
+        format: Format,
+        options: &OutputOptions,
+        columns: Vec<&'static str>,
+    ) -> Result<Self> {
+        options.path().inspect(|path| format.contents().check_name("--output", path));
         let is_new_file = options.path().is_some_and(|path| path.symlink_metadata().is_err());
         let open = |path: &Path| {
             let file = File::options().append(true).create(true).open(path);
@@ -140,7 +177,7 @@ impl Output {
         };
         let file = options.path().map(open).transpose()?;
         Ok(Self {
-            format: options.format(),
+            format,
             columns,
             file,
             is_new_file,
@@ -148,14 +185,6 @@ impl Output {
             has_written: false,
             records: 0,
         })
-    }
-
-    /// Writes CSV where text was asked for, for results that have no other plain form.
-    pub fn tabular(mut self) -> Self {
-        if self.is_text() {
-            self.format = Format::Csv;
-        }
-        self
     }
 
     pub fn is_text(&self) -> bool {
@@ -177,7 +206,8 @@ impl Output {
             if self.format == Format::Json {
                 self.text(if self.records == 0 { "[\n" } else { ",\n" });
             }
-            serde_json::to_writer(&mut self.waiting, &Object(&self.columns, cells))?;
+            let object = serde_json::to_string(&Object(&self.columns, cells))?;
+            self.text(&without_controls(&object));
             if self.format == Format::Jsonl {
                 self.text("\n");
             }

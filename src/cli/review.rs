@@ -1,6 +1,6 @@
 //! `uttt review`.
 
-use super::draft::Draft;
+use super::draft::{Contents, Draft};
 use super::game::Game;
 use super::options::{CacheOptions, ReadingOptions, ResourceOptions, SearchOptions};
 use super::output::{self, Cell, Output, OutputOptions};
@@ -89,7 +89,7 @@ pub fn present(
             "there are no moves to review. For one position, use `uttt analyze`",
         ));
     }
-    let page = html.map(|path| Draft::new("--html", path)).transpose()?;
+    let page = Draft::of("--html", html, Contents::HTML)?;
     let mut output = Output::open(output, COLUMNS.into())?;
     cache.with_solver(settings, |solver| {
         let progress = Progress::start(&settings.monitor, query.time);

@@ -45,7 +45,7 @@ fn parse_plies(text: &str) -> Result<RangeInclusive<u8>, String> {
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let Arguments { count, ply, rules, players, output, resources } = arguments;
     let (rules, settings) = (rules.rules.unwrap_or_default(), resources.settings(monitor));
-    let sampler = Sampler::new(rules, ply.clone(), players.policy, players.seed, &settings)
+    let mut sampler = Sampler::new(rules, ply.clone(), players.policy, players.seed, &settings)
         .map_err(settings_error)?;
     if *count > sampler.capacity() as u64 {
         let most = grouped(sampler.capacity() as u128);
@@ -53,7 +53,8 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             "--count: this --memory keeps at most {most} positions apart"
         )));
     }
-    let mut output = Output::open(output, vec!["position", "rules", "ply"])?.tabular();
+    sampler.reserve(*count as usize).map_err(|error| bad_input(format!("--count: {error}")))?;
+    let mut output = Output::open_table(output, vec!["position", "rules", "ply"])?;
     let (progress, mut found) = (Progress::start(monitor, None), 0);
     for position in sampler.take(*count as usize) {
         output.row(&[

@@ -1,7 +1,7 @@
 //! `uttt show`.
 
 use super::batch::Batch;
-use super::draft::Draft;
+use super::draft::{Contents, Draft};
 use super::options::{PositionOptions, one_of};
 use super::output::{self, Cell, OutputOptions};
 use super::status::bad_input;
@@ -38,7 +38,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         arguments.svg.as_deref(),
         &[("the output file", arguments.output.path())],
     )?;
-    let mut picture = arguments.svg.as_deref().map(|path| Draft::new("--svg", path)).transpose()?;
+    let mut picture = Draft::of("--svg", arguments.svg.as_deref(), Contents::SVG)?;
     Batch::open((&arguments.positions, &arguments.output), columns, None, monitor)?.run(
         |batch, entry| {
             let converted = arguments.to.map(|notation| entry.position.to_notation(notation));

@@ -1,18 +1,18 @@
 //! `uttt solve`.
 
 use super::batch::{self, Batch};
-use super::draft::Draft;
+use super::draft::{Contents, Draft};
 use super::input::Entry;
 use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions};
 use super::output::{self, Cell, OutputOptions};
 use super::status;
-use super::tally::Tally;
+use super::tally::TallyOption;
 use crate::render::{board, words};
 use anyhow::{Context, Result};
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use uttt::{Ask, CertificateError, Monitor, Position, Query, Solution, Solver, Value};
+use uttt::{CertificateError, Monitor, Position, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
   uttt solve \"ee ea ac\" --time 5s
@@ -34,13 +34,15 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
     certificate: Option<PathBuf>,
     #[command(flatten)]
+    tally: TallyOption,
+    #[command(flatten)]
     resources: ResourceOptions,
     #[command(flatten)]
     cache: CacheOptions,
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { positions, search, output, certificate, resources, cache } = arguments;
+    let Arguments { positions, search, output, certificate, tally, resources, cache } = arguments;
     let query = search.query()?;
     let cache_path = cache.file.path();
     batch::protect_cache(output, cache_path.as_deref())?;
@@ -49,9 +51,12 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut settings = resources.settings(monitor);
     settings.certificates = certificate.is_some();
     let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
-    let mut draft =
-        certificate.as_deref().map(|path| Draft::new("--certificate", path)).transpose()?;
-    let mut tally = Tally::default();
+    let mut draft = Draft::of("--certificate", certificate.as_deref(), Contents::CERTIFICATE)?;
+    let mut tally = tally.start(&[
+        ("the cache", cache_path.as_deref()),
+        ("the input file", positions.input.as_deref()),
+        ("the output file", output.path()),
+    ])?;
     let result = cache.with_solver(&settings, |solver| {
         batch.run(|batch, entry| {
             let start = Instant::now();
@@ -153,8 +158,7 @@ pub fn effort(nodes: u64, depth: Option<u8>, time: Duration) -> String {
 
 /// How to get what was asked for, if the budget did not reach it.
 pub fn advice(solution: &Solution, query: &Query) -> Option<String> {
-    let lacks_result =
-        solution.value == Value::Unknown || query.ask == Ask::Result && !solution.value.is_exact();
+    let lacks_result = !query.ask.is_answered_by(solution.value);
     let lacks_distance = query.distance
         && matches!(solution.value, Value::Win | Value::Loss)
         && solution.plies.is_none();

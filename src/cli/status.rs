@@ -1,16 +1,17 @@
-//! How a run ends: messages on standard error, signals and the exit status.
+//! How a run ends: messages on standard error, and the exit status.
 
+use super::output::without_controls;
 use anyhow::{Error, Result};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 use uttt::Monitor;
 
 const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
-const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = 130;
 
 /// An error in what the user gave, as against a failure of the work.
 #[derive(Debug, thiserror::Error)]
@@ -41,28 +42,13 @@ pub fn open_named(path: &Path) -> Result<File> {
 
 /// Unlike `eprintln!`, this does not panic when standard error is closed.
 pub fn tell(kind: &str, message: impl Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
+    let _ = writeln!(io::stderr(), "{kind}: {}", without_controls(&message.to_string()));
 }
 
 pub fn warn_all(warnings: Vec<String>) {
     for warning in warnings {
         tell("warning", warning);
     }
-}
-
-/// The first Ctrl-C or SIGTERM interrupts the monitor, and the second ends the process.
-pub fn handle_signals(monitor: &Monitor, stop_at_once: bool) {
-    let monitor = monitor.clone();
-    // Without a handler, a signal still ends the process, and the cache survives that too.
-    let _ = ctrlc::set_handler(move || {
-        if stop_at_once || monitor.is_interrupted() {
-            process::exit(INTERRUPTED.into());
-        }
-        monitor.interrupt();
-    });
-    // A limit on file size then fails the write, as a full disk does, and does not kill the process.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
 
 pub fn conclude(result: Result<()>, monitor: &Monitor) -> ExitCode {

@@ -1,27 +1,48 @@
 //! Counts the rows of a data set that are not proved.
 
+use super::draft::Draft;
 use super::status;
 use crate::render::words::grouped;
 use anyhow::Result;
+use std::path::{Path, PathBuf};
 use uttt::{Ask, Value};
 
-#[derive(Default)]
-pub struct Tally {
-    rows: u128,
-    unproved: u128,
+#[derive(clap::Args)]
+pub struct TallyOption {
+    /// With --input: also write the numbers of rows and of unproved rows, as JSON
+    #[arg(long, value_name = "FILE", requires = "input", help_heading = "Output")]
+    tally: Option<PathBuf>,
 }
 
-impl Tally {
+impl TallyOption {
+    /// `others` are the files that it must not replace.
+    pub fn start(&self, others: &[(&str, Option<&Path>)]) -> Result<Tally<'_>> {
+        super::output::protect("--tally", self.tally.as_deref(), others)?;
+        let file = self.tally.as_deref().map(|path| Draft::new("--tally", path)).transpose()?;
+        Ok(Tally { rows: 0, unproved: 0, file })
+    }
+}
+
+pub struct Tally<'a> {
+    rows: u128,
+    unproved: u128,
+    file: Option<Draft<'a>>,
+}
+
+impl Tally<'_> {
     pub fn add(&mut self, value: Value, ask: Ask) {
         self.rows += 1;
-        self.unproved +=
-            u128::from(value == Value::Unknown || ask == Ask::Result && !value.is_exact());
+        self.unproved += u128::from(!ask.is_answered_by(value));
     }
 
     /// Passes on how the run ended. Says nothing if every row is proved, or if the output failed.
-    pub fn report(&self, result: Result<()>) -> Result<()> {
-        if self.unproved > 0 && result.as_ref().err().is_none_or(status::is_bad_input) {
-            let (unproved, rows) = (grouped(self.unproved), grouped(self.rows));
+    pub fn report(self, result: Result<()>) -> Result<()> {
+        let Self { rows, unproved, file } = self;
+        if result.as_ref().is_err_and(|error| !status::is_bad_input(error)) {
+            return result;
+        }
+        if unproved > 0 {
+            let (unproved, rows) = (grouped(unproved), grouped(rows));
             let advice =
                 "They are in the output; dropping them would bias a study towards easy positions";
             status::tell(
@@ -29,6 +50,7 @@ impl Tally {
                 format!("{unproved} of {rows} rows are not fully proved. {advice}"),
             );
         }
-        result
+        let counts = format!("{{\"rows\":{rows},\"unproved\":{unproved}}}\n");
+        result.and(file.map_or(Ok(()), |file| file.write(&counts)))
     }
 }

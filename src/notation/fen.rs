@@ -23,7 +23,7 @@ pub fn read(text: &str, rules: Rules) -> Parsed<Setup> {
     if !matches!(last_move, "-" | "0000") {
         let Some(mv) = read_algebraic(last_move) else {
             return refuse!(
-                "the last move is {}, not a square such as `e5`, or `-`",
+                "the last move is {}, not a square such as `e5`, or `0000`",
                 quoted(last_move)
             );
         };
@@ -75,7 +75,7 @@ pub fn write(position: &Position) -> Parsed<String> {
     let rows: Vec<String> = (0..9).map(row).collect();
     let last_mover = position.side_to_move().opponent();
     let last_move = match position.forced_board() {
-        None => "-".into(),
+        None => "0000".into(),
         Some(board) => {
             let sends_there =
                 |&mv: &Move| mv.cell() == board && position.mark(mv) == Some(last_mover);
@@ -87,6 +87,7 @@ pub fn write(position: &Position) -> Parsed<String> {
             algebraic(mv)
         }
     };
-    let side = position.side_to_move().to_string().to_lowercase();
+    // Some engines take a lower-case `x` for O, and refuse `-` for no last move.
+    let side = position.side_to_move();
     Ok(format!("{} {side} {} {last_move}", rows.join("/"), position.ply().unwrap_or(0) / 2 + 1))
 }

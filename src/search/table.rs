@@ -16,7 +16,7 @@
 #![allow(unsafe_code)]
 
 use crate::game::Key;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
@@ -84,7 +84,8 @@ impl Slot {
 type Bucket = [Slot; WAYS];
 
 pub struct Table {
-    memory: MmapMut,
+    /// Raw, so that no reference to its bytes ever exists beside the atomics.
+    memory: MmapRaw,
     /// The buckets in use before any doubling.
     first_size: usize,
     most_doublings: u32,
@@ -99,7 +100,8 @@ impl Table {
         let buckets = (bytes / size_of::<Bucket>()).max(FEWEST_BUCKETS);
         let most_doublings = (buckets / FEWEST_BUCKETS).ilog2().min(PLACE_BITS);
         let first_size = buckets >> most_doublings;
-        let memory = MmapMut::map_anon((first_size << most_doublings) * size_of::<Bucket>())?;
+        let bytes = (first_size << most_doublings) * size_of::<Bucket>();
+        let memory = MmapRaw::from(MmapMut::map_anon(bytes)?);
         // Huge pages spare the address translations. Without them the table is only slower.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
@@ -111,9 +113,10 @@ impl Table {
     #[allow(clippy::cast_ptr_alignment)]
     fn buckets(&self) -> &[Bucket] {
         let count = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is page-aligned, writable, zeroed at first and lives as long as
-        // `self`. Any bits are a valid atomic, and it is never accessed in any other way.
-        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), count) }
+        // SAFETY: the pointer is the mapping's own, which may be written through, and not one taken
+        // from a reference. The mapping is page-aligned and lives as long as `self`. Any bits are
+        // a valid atomic, and it is never accessed in any other way.
+        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) }
     }
 
     #[inline]

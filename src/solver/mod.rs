@@ -4,6 +4,7 @@ mod backwards;
 mod inquiry;
 mod ledger;
 mod line;
+mod memory;
 mod play;
 mod query;
 mod resume;

@@ -30,6 +30,17 @@ pub enum Ask {
     Loss,
 }
 
+impl Ask {
+    /// Whether `value` holds all that was asked.
+    pub fn is_answered_by(self, value: Value) -> bool {
+        match self {
+            Self::Result => value.is_exact(),
+            Self::Win => value.answer(true).is_some(),
+            Self::Loss => value.answer(false).is_some(),
+        }
+    }
+}
+
 /// A question and its budget. The search ends at whichever limit comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,7 +4,6 @@ use crate::eval::InstructionSet;
 use crate::search::{Monitor, Team};
 use std::io;
 use std::num::NonZero;
-use sysinfo::System;
 
 const MIB: u64 = 1 << 20;
 /// The memory of this many threads counts with the program's own, not against the ceiling.
@@ -18,11 +17,11 @@ pub enum SettingsError {
     #[error("{0} threads were asked for; the number must be from 1 to {max}", max = Settings::MAX_THREADS)]
     Threads(usize),
     /// The ceiling, in bytes, exceeds the machine's memory.
-    #[error("{} MiB of memory was asked for, but this machine has {} MiB", .asked / MIB, .installed / MIB)]
+    #[error("{} MiB of memory was asked for, but this machine has {} MiB for this process", .asked / MIB, .installed / MIB)]
     TooMuchMemory {
         /// The ceiling.
         asked: u64,
-        /// What the machine or its container has.
+        /// What the machine has, or the limits on this process leave.
         installed: u64,
     },
     /// The threads need at least this many bytes.
@@ -39,7 +38,7 @@ pub enum SettingsError {
 pub struct Settings {
     /// All cores by default.
     pub threads: usize,
-    /// A ceiling in bytes; small searches use less. By default 1 GiB, or half of a smaller machine.
+    /// A ceiling in bytes; small searches use less. By default 1 GiB, or half of what the process may use.
     pub memory: Option<u64>,
     /// Keep half of the memory for writing certificates. Without it, a large certificate repeats
     /// positions that it could have shared.
@@ -77,7 +76,7 @@ impl Settings {
         if !(1..=Self::MAX_THREADS).contains(&self.threads) {
             return Err(SettingsError::Threads(self.threads));
         }
-        let installed = installed_memory();
+        let installed = super::memory::available();
         let asked = self.memory.unwrap_or((1024 * MIB).min(installed / 2));
         if asked > installed {
             return Err(SettingsError::TooMuchMemory { asked, installed });
@@ -89,17 +88,4 @@ impl Settings {
         }
         Ok(usize::try_from(asked - for_threads).unwrap_or(usize::MAX))
     }
-}
-
-/// As good as unlimited where the system does not tell.
-fn installed_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory();
-    let container = system.cgroup_limits().map(|limits| limits.total_memory);
-    [Some(system.total_memory()), container]
-        .into_iter()
-        .flatten()
-        .filter(|&bytes| bytes > 0)
-        .min()
-        .unwrap_or(u64::MAX)
 }

@@ -1,6 +1,7 @@
 //! Jobs built on the solver and the rules: analysis, review, data sets and counting.
 
 mod analysis;
+mod audit;
 mod census;
 mod last_plies;
 mod perft;
@@ -11,6 +12,7 @@ mod simulation;
 mod threads;
 
 pub use analysis::MoveAnalysis;
+pub use audit::CacheSample;
 pub use census::{Census, Distinct};
 pub use perft::{Perft, PerftError};
 pub use policy::Policy;

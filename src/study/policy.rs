@@ -7,8 +7,8 @@ use crate::search::{Limit, Team, estimate};
 use crate::solver::{Settings, SettingsError};
 use fastrand::Rng;
 
-/// An engine's game starts with this many random moves, so that games differ.
-const RANDOM_PLIES: usize = 4;
+/// An engine plays a game's first plies at random, so that games differ.
+const RANDOM_PLIES: u32 = 4;
 const ENGINE_NODES: u64 = 100;
 /// This share of the engine's moves is only plausible, by this much noise, for more variety.
 const PLAUSIBLE_MOVES: f32 = 0.05;
@@ -23,7 +23,7 @@ pub enum Policy {
     /// Every legal move is equally likely.
     #[default]
     Random,
-    /// Four random moves, then a search of a few hundred nodes, with a little noise.
+    /// A search of a few hundred nodes, with a little noise. A game's first four plies are random.
     Engine,
 }
 
@@ -33,7 +33,6 @@ pub struct Players {
     engine: Option<Team>,
     seed: u64,
     pub rng: Rng,
-    plies: usize,
 }
 
 impl Players {
@@ -41,20 +40,20 @@ impl Players {
         let (instructions, monitor) = (settings.instruction_set(), settings.monitor.clone());
         let team = || Team::new(1, TABLE_BYTES, Networks::built_in(), instructions, monitor);
         let engine = (policy == Policy::Engine).then(team).transpose()?;
-        Ok(Self { engine, seed: Rng::with_seed(seed).u64(..), rng: Rng::with_seed(seed), plies: 0 })
+        Ok(Self { engine, seed: Rng::with_seed(seed).u64(..), rng: Rng::with_seed(seed) })
     }
 
     pub fn start_game(&mut self, number: u64) {
-        (self.rng, self.plies) = (Rng::with_seed(self.seed ^ number).fork(), 0);
+        self.rng = Rng::with_seed(self.seed ^ number).fork();
         self.engine.as_mut().map(Team::clear_table);
     }
 
     /// `None` in a finished game, and after an interruption.
     #[inline]
     pub fn choose(&mut self, position: &Position) -> Option<Move> {
-        self.plies += 1;
+        let is_opening = || position.ply().is_some_and(|ply| ply < RANDOM_PLIES);
         match &mut self.engine {
-            Some(team) if self.plies > RANDOM_PLIES && position.outcome().is_none() => {
+            Some(team) if !is_opening() && position.outcome().is_none() => {
                 if self.rng.f32() < PLAUSIBLE_MOVES {
                     Contest::new(position).plausible_move(
                         team.play_evaluator(),

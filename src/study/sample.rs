@@ -73,6 +73,14 @@ impl Sampler {
         self.capacity
     }
 
+    /// Takes the memory for `count` positions at once, so that a lack of it shows before any work.
+    ///
+    /// # Errors
+    /// If the system refuses it.
+    pub fn reserve(&mut self, count: usize) -> Result<(), SettingsError> {
+        Ok(self.seen.try_reserve(count).map_err(std::io::Error::from)?)
+    }
+
     fn play_ahead(&mut self) {
         let Self { games, games_per_player, rules, ref plies, .. } = *self;
         let share = |(index, players): (usize, &mut Players)| {
@@ -98,7 +106,7 @@ impl Iterator for Sampler {
     type Item = Position;
 
     fn next(&mut self) -> Option<Position> {
-        if self.plies.is_empty() || self.seen.len() >= self.capacity {
+        if self.plies.is_empty() || self.seen.len() >= self.capacity || self.reserve(1).is_err() {
             return None;
         }
         for _ in 0..PATIENCE + PATIENCE * self.seen.len() as u64 / 100 {

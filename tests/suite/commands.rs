@@ -219,3 +219,58 @@ fn every_command_has_an_example_and_every_shell_a_script() {
         assert!(uttt("completions", &[shell]).text().contains("certificate"));
     }
 }
+
+#[test]
+fn a_fen_is_written_as_other_engines_read_it() {
+    assert_eq!(uttt("show --to fen", &[]).text(), "9/9/9/9/9/9/9/9/9 X 1 0000\n");
+    assert_eq!(uttt("show --to fen ee", &[]).text(), "9/9/9/9/4x4/9/9/9/9 O 1 e5\n");
+    for fen in ["9/9/9/9/9/9/9/9/9 x 1 -", "9/9/9/9/9/9/9/9/9 X 1 0000"] {
+        assert_eq!(uttt("show", &[fen]).text(), uttt("show", &[]).text());
+    }
+}
+
+#[test]
+fn a_file_name_that_promises_another_format_gets_a_warning() {
+    for (command, warning) in [
+        ("solve -o x.parquet", "x.parquet is written as text, not as parquet"),
+        ("solve --format csv -o x.xlsx", "as CSV, not as xlsx"),
+        ("solve --certificate proof.gz", "not as gz"),
+        ("show --svg a.png", "a.png is written as SVG, not as png"),
+        ("analyze --svg a.png", "not as png"),
+        ("review --moves ii --html a.pdf", "as HTML, not as pdf"),
+    ] {
+        uttt(command, &[LAST_CELL]).says(0, warning);
+    }
+    uttt("sample -n 1 -o x.tsv", &[]).says(0, "as CSV, not as tsv");
+    uttt("analyze -o x.txt --svg A.SVG", &[LAST_CELL]).text();
+}
+
+#[test]
+fn bench_checks_a_best_move_and_takes_any_that_is_as_good() {
+    let bench = |position: &str, mv: &str| {
+        Sandbox::new().pipe("bench --input -", format!("position,best_move\n{position},{mv}"))
+    };
+    let moves = uttt("analyze --format csv", &[DRAWN]).rows();
+    assert!(moves.iter().any(|row| row["result"] == "loss"));
+    for row in moves {
+        let run = bench(DRAWN, &row["move"]);
+        if row["result"] == "draw" {
+            drop(run.text())
+        } else {
+            run.says(1, "does not keep the result")
+        }
+    }
+    bench(LOST, "ce cf cg ch ci").text();
+    bench(LOST, "aa").says(1, "is illegal");
+    bench(LOST, "zz").says(2, "best_move: `zz`");
+}
+
+#[test]
+fn a_tally_counts_the_unproved_rows() {
+    let sandbox = Sandbox::new();
+    let run =
+        sandbox.pipe("solve --input - --nodes 99 --tally tally", format!("start\n{LAST_CELL}"));
+    run.says(0, "1 of 2 rows");
+    assert_eq!(sandbox.read_text("tally"), "{\"rows\":2,\"unproved\":1}\n");
+    sandbox.pipe("solve --input - --tally cache.bin", "").says(2, "names the cache");
+}

@@ -178,3 +178,20 @@ fn the_estimate_of_possible_games_covers_the_true_count() {
         assert_eq!(run(3, Policy::Engine).possible_games(), None);
     }
 }
+
+#[test]
+fn the_engine_plays_at_random_only_in_a_games_first_four_plies() {
+    let simulate = |position: &Position| {
+        Simulation::run(position, 40, Policy::Engine, 1, &settings(1, 16 << 20)).unwrap()
+    };
+    let wins_at_once = |(_, position): &(_, Position)| {
+        let wins =
+            |mv| position.play(mv).unwrap().outcome() == Some(uttt::Outcome::Win(uttt::Player::X));
+        position.legal_moves().any(wins) && position.legal_moves().count() > 3
+    };
+    for (_, position) in random_games(Rules::Standard, 25).filter(wins_at_once).take(5) {
+        let simulation = simulate(&position);
+        assert_eq!((simulation.x_wins, simulation.plies()), (40, 40), "{position:?}");
+    }
+    assert_eq!(uttt("sample --count 81 --ply 1 --policy engine", &[]).rows().len(), 81);
+}

@@ -156,3 +156,41 @@ fn no_row_vanishes_or_changes_in_silence() {
             .all(|row| row["position"] == LOST)
     );
 }
+
+#[test]
+fn valid_csv_with_line_breaks_in_cells_is_read_as_it_stands() {
+    let sandbox = Sandbox::new();
+    let after = |moves: &str| moves.parse::<uttt::Position>().unwrap().to_string();
+    for (input, id) in [
+        ("id,position,notes\ng1,ee ea,\"first\nbetter, ee eb\"\n", "g1"),
+        ("id,position\n\"\nsecond\",ee ea\n", "\nsecond"),
+        ("id,position\r\n\"a\r\n\r\n# b\r\n\"\"c\"\"\r\n\",ee ea\r\n", "a\n\n# b\n\"c\"\n"),
+        ("\"my\nnotes\";id;position\n\"1;x;ee\n2;y;ea\";\" z \";\"ee\nea\"\n", " z "),
+    ] {
+        let row = sandbox.pipe(SHOW, input).row();
+        assert_eq!((row["id"].as_str(), &row["position"]), (id, &after("ee ea")), "{input}");
+    }
+}
+
+#[test]
+fn each_of_many_stray_quotes_costs_only_its_own_line() {
+    // Every line both closes the quote before it and opens another.
+    let run =
+        Sandbox::new().pipe(SHOW, format!("id,position\n{}1,ee\n", "x\",\"y\n".repeat(30_000)));
+    run.says(2, "30,000 bad rows");
+    assert_eq!(rows(&run.stdout).len(), 1);
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let input = format!("id,position,tier\n\u{1b}[2J\u{9b}\u{7},{LOST},\u{1b}[2J\nb,\u{1b},\n");
+    for command in ["show", "solve", "analyze", "bench"] {
+        for format in ["text", "csv", "json"] {
+            let run = Sandbox::new()
+                .pipe(&format!("{command} --input - --format {format}"), input.clone());
+            let printed = run.stdout + &run.stderr;
+            assert!(!printed.contains(['\u{1b}', '\u{9b}', '\u{7}']), "{command} {format}");
+            assert!(format == "text" || printed.contains("\\u001b[2J\\u009b\\u0007"), "{printed}");
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod counting;
 mod helpers;
 mod hostile_input;
 mod input_files;
+mod long_runs;
 mod playing;
 mod reader_checks;
 mod reference;

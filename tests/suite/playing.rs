@@ -203,3 +203,16 @@ fn an_infinite_search_stays_ready_and_waits_for_stop() {
     writeln!(input, "position startpos\ngo infinite\nquit").unwrap();
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn undo_after_the_end_keeps_the_finished_game_and_branches() {
+    let sandbox = Sandbox::new();
+    let text =
+        sandbox.pipe(&format!("play --save game.txt {LAST_CELL}"), "ii\nundo\nii\nundo\n").text();
+    assert!(text.contains("The finished game stays in game.txt"), "{text}");
+    for (file, ending) in
+        [("game.txt", "1. ii\n"), ("game-2.txt", "1. ii\n"), ("game-2-2.txt", "moves\n")]
+    {
+        assert!(sandbox.read_text(file).ends_with(ending), "{file}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The positions that a command works on.
 
+mod fields;
 mod lines;
 mod records;
 mod table;
@@ -30,6 +31,7 @@ pub struct Entry {
     /// The columns that `bench` reads.
     pub tier: Option<String>,
     pub result: Option<String>,
+    pub best_move: Option<String>,
 }
 
 impl Entry {
@@ -152,7 +154,7 @@ impl Input {
 }
 
 fn entry(record: Record, options: &PositionOptions) -> Result<Entry, String> {
-    let Record { position, id, rules, tier, result } = record;
+    let Record { position, id, rules, tier, result, best_move } = record;
     let mut reader = options.reading.reader();
     if let Some(rules) =
         rules.filter(|rules| options.reading.rules().is_none() && !rules.trim().is_empty())
@@ -163,7 +165,7 @@ fn entry(record: Record, options: &PositionOptions) -> Result<Entry, String> {
         None => reader.position(&position).map_err(|error| error.to_string())?,
         Some(moves) => played_on(&position, moves, reader)?,
     };
-    Ok(Entry { position, id, tier, result })
+    Ok(Entry { position, id, tier, result, best_move })
 }
 
 /// `--board` applies after the moves, unless the position cannot be read without it, as a grid cannot.

@@ -1,7 +1,8 @@
 //! Finds the positions in a file: a plain list, or a table with a `position` column.
 
+use super::fields::{self, Progress, Splitter};
 use super::lines::{LONGEST_LINE, Line, Lines};
-use super::table::{Record, SEPARATORS, Table, listed};
+use super::table::{NO_SEPARATOR, Record, SEPARATORS, Table, listed};
 use crate::cli::status::{bad_input, tell};
 use anyhow::Result;
 use std::collections::VecDeque;
@@ -17,9 +18,32 @@ pub struct Records<'a> {
     lines: Lines,
     /// Lines that were read in search of a header, or that must be read again.
     unread: VecDeque<Line>,
+    open_lines: OpenLines,
     table: Option<Table>,
     is_position: &'a dyn Fn(&str) -> bool,
     has_warned: bool,
+}
+
+/// The first unread lines, as far as they are known to leave an open quote open. With this, each
+/// line is looked at once, however many stray quotes come before it.
+#[derive(Default)]
+struct OpenLines {
+    count: usize,
+    bytes: usize,
+}
+
+impl OpenLines {
+    fn add(&mut self, text: &str) {
+        self.count += 1;
+        self.bytes += text.len() + 1;
+    }
+
+    fn remove_first(&mut self, text: &str) {
+        if self.count > 0 {
+            self.count -= 1;
+            self.bytes -= text.len() + 1;
+        }
+    }
 }
 
 fn too_long() -> String {
@@ -52,6 +76,7 @@ impl<'a> Records<'a> {
         let mut records = Self {
             lines: Lines::new(source)?,
             unread: VecDeque::new(),
+            open_lines: OpenLines::default(),
             table: None,
             is_position,
             has_warned: false,
@@ -64,8 +89,10 @@ impl<'a> Records<'a> {
             if text.contains('\0') && seen.is_empty() {
                 return Err(bad_input("this is not a text file; save it as CSV"));
             }
-            records.table = Table::with_header(text)
+            records.table = records
+                .header(text)?
                 .map_err(|cause| bad_input(format!("line {}: {cause}", line.number)))?;
+            records.open_lines = OpenLines::default();
             if records.table.is_some() {
                 return Ok(records);
             }
@@ -76,6 +103,7 @@ impl<'a> Records<'a> {
         if let Some((number, _)) = first.filter(|(_, text)| !is_list && looks_like_header(text)) {
             return Err(bad_input(format!("line {number}: the header has no `position` column")));
         }
+        seen.append(&mut records.unread);
         records.unread = seen;
         Ok(records)
     }
@@ -85,15 +113,19 @@ impl<'a> Records<'a> {
     }
 
     fn next_raw_line(&mut self) -> io::Result<Option<Line>> {
-        self.unread.pop_front().map_or_else(|| self.lines.next_line(), |line| Ok(Some(line)))
+        let Some(line) = self.unread.pop_front() else { return self.lines.next_line() };
+        self.open_lines.remove_first(line.text.as_deref().unwrap_or_default());
+        Ok(Some(line))
     }
 
     /// Whether a line is blank or a comment.
     fn skips(&mut self, number: u64, text: &str) -> bool {
-        let Some(table) = &mut self.table else {
+        let Some(table) = &self.table else {
             // A spreadsheet's first column is often headed `#`.
             let is_header = text.strip_prefix('#').is_some_and(|rest| rest.starts_with(SEPARATORS))
-                && matches!(Table::with_header(text), Ok(Some(_)));
+                && text
+                    .split(SEPARATORS)
+                    .any(|name| name.trim_matches([' ', '"']).eq_ignore_ascii_case("position"));
             return is_filler(text) && !is_header;
         };
         if !self.has_warned
@@ -109,7 +141,10 @@ impl<'a> Records<'a> {
                 ),
             );
         }
+        // A cell that starts with a line break leaves a quote alone on its line.
         is_filler(text)
+            && (text.trim_start().starts_with('#')
+                || fields::split(text, table.separator).is_some())
     }
 
     fn next_line(&mut self) -> io::Result<Option<Line>> {
@@ -123,10 +158,10 @@ impl<'a> Records<'a> {
 
     pub fn next_record(&mut self) -> io::Result<Option<Numbered>> {
         while let Some(Line { number, text }) = self.next_line()? {
-            let record = match text {
-                None => Some(Err(too_long())),
-                Some(text) if self.table.is_some() => self.table_row(&text)?,
-                Some(text) => self
+            let record = match (text, &self.table) {
+                (None, _) => Some(Err(too_long())),
+                (Some(text), Some(table)) => self.table_row(&text, table.separator)?,
+                (Some(text), None) => self
                     .list_item(&text)?
                     .map(|position| Ok(Record { position, ..Record::default() })),
             };
@@ -162,34 +197,65 @@ impl<'a> Records<'a> {
         Ok(Some(rows.join("\n")))
     }
 
-    /// Reads on while a quote is open. If it never closes, only its own line is lost.
-    fn table_row(&mut self, first: &str) -> io::Result<Option<Result<Record, String>>> {
-        let (mut text, mut taken) = (first.to_owned(), vec![]);
-        while text.len() <= LONGEST_LINE {
-            if let Some(table) = &mut self.table
-                && let Some(fields) = table.split(&text)
-            {
-                // A stray quote can pair with one in a later row, which must not vanish.
-                if !text.lines().skip(1).any(|line| table.is_row(line, self.is_position)) {
-                    return Ok(table.record(fields));
-                }
-                break;
-            }
-            // Only a quote can end the record, so there is no need to split it again before one.
-            let mut closes = false;
-            while !closes && text.len() <= LONGEST_LINE {
-                let Some(line) = self.next_raw_line()? else { break };
-                let more = line.text.as_deref().unwrap_or_default();
-                closes = more.contains('"');
-                text.extend(["\n", more]);
-                taken.push(line);
-            }
-            if !closes {
-                break;
+    /// The table that a line, with any that its quotes run on into, is the header of.
+    fn header(&mut self, first: &str) -> Result<Result<Option<Table>, String>> {
+        for separator in [NO_SEPARATOR].into_iter().chain(SEPARATORS) {
+            self.open_lines = OpenLines::default();
+            let Some((fields, lines)) = self.fields(first, separator)? else { continue };
+            if let Some(table) = Table::with_header(&fields, separator).transpose() {
+                self.pass(lines);
+                return Ok(table.map(Some));
             }
         }
-        taken.into_iter().rev().for_each(|line| self.unread.push_front(line));
-        Ok(Some(Err("a quote is not closed".into())))
+        Ok(Ok(None))
+    }
+
+    /// `None` for a row that says nothing. If a quote is stray, only its own line is lost.
+    fn table_row(
+        &mut self,
+        first: &str,
+        separator: char,
+    ) -> io::Result<Option<Result<Record, String>>> {
+        let Some((fields, lines)) = self.fields(first, separator)? else {
+            return Ok(Some(Err("a quote is not closed".into())));
+        };
+        self.pass(lines);
+        Ok(self.table.as_ref().and_then(|table| table.record(fields)))
+    }
+
+    /// The fields of the record that starts with `first`, and how many of the unread lines it
+    /// takes. `None` if it opens a quote that valid CSV does not close.
+    fn fields(&mut self, first: &str, separator: char) -> io::Result<Option<(Vec<String>, usize)>> {
+        let mut splitter = Splitter::new(separator);
+        if splitter.read(first) == Progress::Complete {
+            return Ok(Some((splitter.finish(), 0)));
+        }
+        loop {
+            if self.unread.len() == self.open_lines.count {
+                self.unread.extend(self.lines.next_line()?);
+            }
+            let next = self.unread.get(self.open_lines.count).and_then(|line| line.text.as_deref());
+            let room = LONGEST_LINE.saturating_sub(first.len() + self.open_lines.bytes);
+            let Some(text) = next.filter(|text| text.len() < room) else { return Ok(None) };
+            match Splitter::continuing(separator, text) {
+                Progress::Invalid => return Ok(None),
+                Progress::Complete => break,
+                Progress::Open => self.open_lines.add(text),
+            }
+        }
+        let lines = self.open_lines.count + 1;
+        for line in self.unread.range(..lines) {
+            splitter.read(line.text.as_deref().unwrap_or_default());
+        }
+        Ok(Some((splitter.finish(), lines)))
+    }
+
+    /// Drops the lines that a record has taken.
+    fn pass(&mut self, lines: usize) {
+        if lines > 0 {
+            self.unread.drain(..lines);
+            self.open_lines = OpenLines::default();
+        }
     }
 }
 

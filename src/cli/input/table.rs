@@ -1,11 +1,11 @@
 //! The header and the rows of a table with a `position` column.
 
-use csv_core::ReadRecordResult;
+use super::fields;
 use uttt::Square;
 
 pub const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// Stands for the separator of a table with one column, whose positions may hold the others.
-const NO_SEPARATOR: char = '\u{1f}';
+pub const NO_SEPARATOR: char = '\u{1f}';
 
 /// The columns that commands read. Those that the file lacks are `None`.
 #[derive(Default)]
@@ -15,17 +15,15 @@ pub struct Record {
     pub rules: Option<String>,
     pub tier: Option<String>,
     pub result: Option<String>,
+    pub best_move: Option<String>,
 }
 
 /// A table's layout, as its header gives it.
 pub struct Table {
-    separator: char,
+    pub separator: char,
     /// In lower case.
     names: Vec<String>,
     pub position: usize,
-    parser: csv_core::Reader,
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
 }
 
 /// A line of a list, without the empty cells that a spreadsheet adds.
@@ -34,60 +32,26 @@ pub fn listed(text: &str) -> &str {
 }
 
 impl Table {
-    /// `None` if the line is no header.
-    pub fn with_header(text: &str) -> Result<Option<Self>, String> {
-        if !text.to_ascii_lowercase().contains("position") {
+    /// `None` if these fields are no header.
+    pub fn with_header(fields: &[String], separator: char) -> Result<Option<Self>, String> {
+        let names: Vec<String> = fields.iter().map(|name| name.trim().to_lowercase()).collect();
+        let Some(position) = names.iter().position(|name| name == "position") else {
             return Ok(None);
+        };
+        let is_repeated = |name: &&str| names.iter().filter(|other| other == name).count() > 1;
+        match ["position", "rules", "id"].into_iter().find(is_repeated) {
+            Some(name) => Err(format!("the header has two `{name}` columns")),
+            None => Ok(Some(Self { separator, names, position })),
         }
-        for separator in [NO_SEPARATOR].into_iter().chain(SEPARATORS) {
-            let parser = csv_core::ReaderBuilder::new().delimiter(separator as u8).build();
-            let mut table =
-                Self { separator, names: vec![], position: 0, parser, bytes: vec![], ends: vec![] };
-            table.names = table
-                .split(text)
-                .unwrap_or_default()
-                .iter()
-                .map(|name| name.trim().to_lowercase())
-                .collect();
-            let Some(position) = table.column("position") else { continue };
-            let is_repeated =
-                |name: &&str| table.names.iter().filter(|other| other == name).count() > 1;
-            return match ["position", "rules", "id"].into_iter().find(is_repeated) {
-                Some(name) => Err(format!("the header has two `{name}` columns")),
-                None => Ok(Some(Self { position, ..table })),
-            };
-        }
-        Ok(None)
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|other| other == name)
     }
 
-    /// The fields of a record, or `None` if it ends inside quotes.
-    pub fn split(&mut self, text: &str) -> Option<Vec<String>> {
-        // A parser would take a quote after `, ` for text.
-        let text = text
-            .replace(&format!("{} \"", self.separator), &format!("{}\"", self.separator))
-            + "\n";
-        self.bytes.resize(text.len(), 0);
-        self.ends.resize(text.len(), 0);
-        self.parser.reset();
-        let (result, _, _, count) = self.parser.read_record(
-            text.trim_start_matches(' ').as_bytes(),
-            &mut self.bytes,
-            &mut self.ends,
-        );
-        let starts = [0].into_iter().chain(self.ends.iter().copied());
-        let fields = starts
-            .zip(&self.ends[..count])
-            .map(|(start, &end)| String::from_utf8_lossy(&self.bytes[start..end]).into());
-        (result == ReadRecordResult::Record).then(|| fields.collect())
-    }
-
     /// Whether a line, taken alone, is a row with a position.
-    pub fn is_row(&mut self, line: &str, is_position: &dyn Fn(&str) -> bool) -> bool {
-        let record = self.split(line).and_then(|fields| self.record(fields));
+    pub fn is_row(&self, line: &str, is_position: &dyn Fn(&str) -> bool) -> bool {
+        let record = fields::split(line, self.separator).and_then(|fields| self.record(fields));
         record.is_some_and(|record| record.is_ok_and(|record| is_position(&record.position)))
     }
 
@@ -112,10 +76,11 @@ impl Table {
         let position = listed(&position).into();
         Some(Ok(Record {
             position,
-            id: named("id"),
+            id: self.column("id").map(|index| fields.get(index).cloned().unwrap_or_default()),
             rules: named("rules"),
             tier: named("tier"),
             result: named("result"),
+            best_move: named("best_move"),
         }))
     }
 

@@ -4,7 +4,7 @@ use crate::cli::draft::Draft;
 use crate::cli::game::{Game, Seat, TOP_LEVEL};
 use crate::render::words;
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use uttt::{IllegalMove, Move, Outcome, Player, Position, Rules, Solution, Square};
 
 /// What a player can ask for.
@@ -82,8 +82,16 @@ impl Sitting {
         let own =
             (0..self.game.moves.len()).rfind(|&index| self.game.seat(mover(index)) == Seat::Human);
         let Some(own) = own else { return "There is no move to take back.".into() };
+        let mut kept = String::new();
+        if self.is_saved
+            && self.game.position().outcome().is_some()
+            && let Some(file) = self.file.take()
+        {
+            kept = format!(" The finished game stays in {}.", file.display());
+            self.file = branch_of(&file);
+        }
         let undone = words::line(&self.game.moves.split_off(own));
-        self.save(format!("Took back {undone}."))
+        self.save(format!("Took back {undone}.{kept}"))
     }
 
     pub fn set_level(&mut self, level: u8) -> String {
@@ -137,6 +145,19 @@ impl Sitting {
             (_, None, None) => format!("{side} may play in any open board."),
         }
     }
+}
+
+/// The first free name of `game-2.txt`, `game-3.txt` and so on.
+fn branch_of(file: &Path) -> Option<PathBuf> {
+    let numbered = |number: u32| {
+        let mut name = file.file_stem()?.to_owned();
+        name.push(format!("-{number}"));
+        if let Some(extension) = file.extension() {
+            name.extend([".".as_ref(), extension]);
+        }
+        Some(file.with_file_name(name))
+    };
+    (2..u32::MAX).map_while(numbered).find(|path| path.symlink_metadata().is_err())
 }
 
 pub fn hint(position: &Position, solution: &Solution) -> String {

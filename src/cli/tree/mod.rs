@@ -133,6 +133,7 @@ impl TreeOptions {
         let position = row.entry.map_err(bad_input)?.position;
         let mut settings = Settings::default();
         (settings.threads, settings.monitor) = (1, monitor.clone());
+        settings.memory = Some(1 << 20);
         self.cache.with_solver(&settings, |solver| {
             let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
             log::replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
