@@ -22,9 +22,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Reader`] reads positions under other rule sets, and [`Cache`] keeps results between runs.
-//! [`Solver::review`] judges a game, and [`Solver::choose_move`] plays one. [`Perft`] and [`Census`]
-//! count, and [`Sampler`] and [`Simulation`] make data. The library never prints and never exits.
+//! | To | Use |
+//! | --- | --- |
+//! | Read or build a position or a game | [`Reader`], [`Setup`], [`Game`] |
+//! | Keep results between runs | [`Cache`] |
+//! | Show results as they come | [`Analysis`] and [`Solver::advance`] |
+//! | Judge a game, or play one | [`Solver::review`], [`Solver::choose_move`], [`Level`], [`Clock`] |
+//! | Count, or make data | [`Perft`], [`Census`], [`Sampler`], [`Simulation`] |
+//! | Draw | [`render`] |
+//! | Share a proof among machines | [`ProofTree`] |
+//!
+//! The library never prints and never exits, so pass [`Solver::take_warnings`] on to the user.
+//!
+//! # Features
+//!
+//! - `cli`, on by default, builds the `uttt` command. The library needs nothing of it.
+//! - `serde` makes positions, moves, games, queries and results serializable.
 
 mod cache;
 mod certificate;
@@ -33,7 +46,10 @@ mod certificate;
 pub mod draft;
 mod eval;
 mod game;
+mod monitor;
 mod notation;
+mod play;
+pub mod render;
 mod search;
 mod solver;
 mod study;
@@ -42,19 +58,20 @@ mod testing;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub mod train;
+mod tree;
 
 pub use cache::{Cache, CacheEntry, CacheError, CacheHealth};
 pub use certificate::{CertificateError, Claim, MAX_CERTIFICATE_BYTES, verify};
 pub use game::{
-    BoardStatus, IllegalMove, ImpossiblePosition, Move, Outcome, Player, Position, Rules, Square,
-    Value,
+    BoardStatus, CanonicalKey, Game, IllegalMove, ImpossibleKind, ImpossiblePosition, Level, Move,
+    Outcome, Player, Position, Rules, Seat, Setup, Square, Symmetry, Value,
 };
-pub use notation::{Notation, NotationError, NumberedMoves, Reader};
-pub use search::Monitor;
-pub use solver::{
-    Ask, Engine, Job, JobError, ProofTree, Query, Report, Settings, SettingsError, Solution, Solver,
-};
+pub use monitor::Monitor;
+pub use notation::{Notation, NotationError, NotationErrorKind, NumberedMoves, Reader};
+pub use play::{Clock, Policy};
+pub use solver::{Ask, Engine, Query, Settings, SettingsError, Solution, Solver};
 pub use study::{
-    CacheSample, Census, Distinct, MoveAnalysis, Perft, PerftError, Policy, Sampler, Simulation,
+    Analysis, CacheSample, Census, Distinct, MoveAnalysis, Perft, PerftError, Sampler, Simulation,
     Turn, Verdict,
 };
+pub use tree::{Job, JobError, JobErrorKind, ProofTree, Report};

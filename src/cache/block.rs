@@ -1,6 +1,7 @@
 //! The bytes of a cache file: a header block, then blocks of records. `docs/formats.md` has the layout.
 
-use super::fact::{Address, Fact, Record};
+use super::address::{Address, Record};
+use crate::game::Fact;
 use crate::game::{ExactKey, Move, Rules, Value};
 use bincode::config::Config;
 use serde::{Deserialize, Serialize};
@@ -80,11 +81,11 @@ impl Stored {
         let Self(key, rules, value, best, plies, cost) = self;
         let value = *Value::ALL.get(usize::from(value))?;
         let (best, plies) = (Move::unpack(best), (plies > 0).then_some(plies));
+        let fact = Fact { value, best, plies, cost };
         let is_coherent = usize::from(rules) < Rules::ALL.len()
-            && (best.is_some() || value.worst() == 0)
+            && fact.is_secured()
             && plies.is_none_or(|plies| plies <= 81 && matches!(value, Value::Win | Value::Loss));
-        is_coherent
-            .then_some((Address { rules, key: ExactKey(key) }, Fact { value, best, plies, cost }))
+        is_coherent.then_some((Address { rules, key: ExactKey(key) }, fact))
     }
 }
 

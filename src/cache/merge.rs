@@ -1,11 +1,22 @@
 //! Merges sorted streams of records into one.
 
-use super::fact::{Address, Fact, Record};
+use super::address::{Address, Record};
+use crate::game::{Contradiction, Fact};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Two facts about one position that cannot both be true.
-pub struct Clash(pub Address, pub Fact, pub Fact);
+/// Two facts under one address that cannot both be true.
+pub struct Clash {
+    pub address: Address,
+    claims: [Fact; 2],
+}
+
+impl Clash {
+    /// `None` if the address is no position's.
+    pub fn contradiction(&self) -> Option<Contradiction> {
+        Some(Contradiction { position: self.address.position()?, claims: self.claims })
+    }
+}
 
 /// Yields each address once, in order, with all that the streams say of it.
 pub fn merged<S: Iterator<Item = Record>>(
@@ -24,7 +35,8 @@ pub fn merged<S: Iterator<Item = Record>>(
             let index = heads.pop()?.0.1;
             let fact = streams[index].next()?.1;
             heads.extend(streams[index].peek().map(|next| Reverse((next.0, index))));
-            known = known.and_then(|known| known.and(fact).ok_or(Clash(address, known, fact)));
+            known = known
+                .and_then(|known| known.and(fact).ok_or(Clash { address, claims: [known, fact] }));
         }
         Some(known.map(|fact| (address, fact)))
     })

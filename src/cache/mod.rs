@@ -1,8 +1,9 @@
 //! Solved positions that outlive the process.
 
+mod address;
 mod block;
-mod fact;
 mod merge;
+mod saver;
 mod snapshot;
 mod store;
 #[cfg(test)]
@@ -10,24 +11,19 @@ mod tests;
 mod unfinished;
 mod writer;
 
-pub(crate) use fact::Fact;
-pub(crate) use unfinished::{MOST_NOTES, Unfinished};
+pub(crate) use unfinished::Unfinished;
 
-use crate::game::{Move, Player, Position, Value};
-use crate::search::Monitor;
-use merge::{Clash, merged};
+use crate::Monitor;
+use crate::game::{Contradiction, Fact, Move, Position, Question, Value};
+use merge::merged;
+use saver::Saver;
 use snapshot::Snapshot;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, OnceLock};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
-use store::Store;
-
-/// The most work that killing the process can lose.
-const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+use std::sync::Arc;
+use std::time::Instant;
+use store::{Store, lock};
 
 /// Why a cache cannot be used or changed.
 #[derive(Debug, thiserror::Error)]
@@ -98,13 +94,14 @@ pub struct CacheHealth {
     pub impossible_entries: u64,
 }
 
-/// A file of solved positions. Several processes may use one at the same time.
+/// A file of solved positions. Several processes may use one at the same time, and several
+/// solvers may share one through its clones.
 ///
-/// New results are saved every two seconds and when the cache is dropped.
+/// New results are saved every two seconds and when the last clone is dropped.
+#[derive(Clone)]
 pub struct Cache {
     store: Arc<Store>,
-    /// Started by the first new result. Dropping the sender stops it.
-    saver: OnceLock<Option<(Sender<()>, JoinHandle<()>)>>,
+    saver: Arc<Saver>,
 }
 
 impl Cache {
@@ -119,8 +116,19 @@ impl Cache {
     /// # Errors
     /// If the file cannot be read, is no cache, or is of a newer version. Damage is only a warning.
     pub fn open(path: impl AsRef<Path>, monitor: &Monitor) -> Result<Self, CacheError> {
-        let store = Store::open(path.as_ref(), monitor.clone(), Self::BYTE_LIMIT)?;
-        Ok(Self { store: store.into(), saver: OnceLock::new() })
+        let store = Arc::new(Store::open(path.as_ref(), monitor.clone(), Self::BYTE_LIMIT)?);
+        Ok(Self { saver: Saver::new(store.clone()).into(), store })
+    }
+
+    /// Sets how a save or a merge waits while another process writes the file. After a moment it
+    /// calls `announce`, and at `deadline` it fails. By default it waits for good, in silence.
+    pub fn set_waiting(&self, deadline: Option<Instant>, announce: fn(&Path)) {
+        *lock(&self.store.patience) = writer::Patience { deadline, announce: Some(announce) };
+    }
+
+    /// The file that lists the contradictions that have been found in this cache, if any have.
+    pub fn contradictions_file(&self) -> Option<PathBuf> {
+        Some(self.store.contradictions_file()).filter(|path| path.exists())
     }
 
     /// Writes the results that are not saved yet.
@@ -131,15 +139,18 @@ impl Cache {
         self.store.save()
     }
 
-    /// Messages for the user about damage or failed saves, each given once.
+    /// Messages for the user about contradictions, damage or failed saves, each given once.
     pub fn take_warnings(&self) -> Vec<String> {
         self.store.take_warnings()
     }
 
     /// Saves, and returns the warnings that have not been taken, a failure to save among them.
     pub fn close(self) -> Vec<String> {
-        let store = self.store.clone();
-        drop(self);
+        let Self { store, saver } = self;
+        // Dropping the last one saves.
+        if Arc::into_inner(saver).is_none() {
+            store.save_or_warn();
+        }
         store.take_warnings()
     }
 
@@ -148,6 +159,10 @@ impl Cache {
         let snapshot = self.store.snapshot();
         let mut impossible_entries = 0;
         for record in merged(snapshot.streams(0)) {
+            if let Some(contradiction) = record.as_ref().err().and_then(merge::Clash::contradiction)
+            {
+                self.store.warn(contradiction.to_string());
+            }
             let entry = record.ok().and_then(|(address, fact)| {
                 let position =
                     address.position().filter(|p| fact.best.is_none_or(|mv| p.play(mv).is_ok()))?;
@@ -180,7 +195,8 @@ impl Cache {
             Err(source) => Err(CacheError::Io { path: path.into(), source }),
         };
         let others = paths.iter().map(|path| open(path.as_ref())).collect::<Result<Vec<_>, _>>()?;
-        let result = self.store.write(|writer| {
+        let patience = *lock(&self.store.patience);
+        let result = self.store.write(patience, |writer| {
             let streams =
                 [&writer.snapshot].into_iter().chain(&others).flat_map(|file| file.streams(0));
             let (mut records, mut count, mut first) = (0usize, 0, None);
@@ -188,7 +204,11 @@ impl Cache {
                 records += 1;
                 if let Err(clash) = record {
                     count += 1;
-                    first.get_or_insert_with(|| describe(&clash));
+                    first.get_or_insert_with(|| {
+                        clash
+                            .contradiction()
+                            .map_or("an unreadable position".into(), |found| found.to_string())
+                    });
                 }
             }
             if let Some(first) = first {
@@ -216,39 +236,34 @@ impl Cache {
         self.store.get(position)
     }
 
-    /// The file for an unfinished search of whether `attacker` wins.
-    pub(crate) fn unfinished(&self, position: &Position, attacker: Player) -> Unfinished {
-        Unfinished::new(&self.store.path, position, attacker)
+    /// The fact must be [secured](Fact::is_secured).
+    pub(crate) fn add(&self, position: &Position, fact: Fact) -> Result<(), Contradiction> {
+        self.saver.start();
+        self.store.add(position, fact)
     }
 
-    pub(crate) fn add(&self, position: &Position, fact: Fact) {
-        self.store.add(position, fact);
-        self.saver.get_or_init(|| {
-            let (store, (stop, stopped)) = (self.store.clone(), mpsc::channel());
-            let save_regularly = move || {
-                while stopped.recv_timeout(SAVE_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    store.save_or_warn();
-                }
-            };
-            Some((stop, thread::Builder::new().spawn(save_regularly).ok()?))
-        });
+    /// Tells the user, and believes neither side until the position is solved again.
+    pub(crate) fn distrust(&self, contradiction: Contradiction) {
+        self.store.distrust(contradiction);
     }
-}
 
-impl Drop for Cache {
-    fn drop(&mut self) {
-        if let Some((stop, saver)) = self.saver.take().flatten() {
-            drop(stop);
-            let _ = saver.join();
+    /// Forgets a position whose result came from a source that has proved false.
+    pub(crate) fn withdraw(&self, position: &Position) {
+        self.store.withdraw(position);
+    }
+
+    /// The file for an unfinished search of a question.
+    pub(crate) fn unfinished(&self, question: Question) -> Unfinished {
+        Unfinished::new(&self.store.path, question)
+    }
+
+    pub(crate) fn save_unfinished(&self, question: Question, notes: &[u8]) {
+        if let Err(error) = self.unfinished(question).save(notes) {
+            let folder = unfinished::folder_of(&self.store.path);
+            self.store.warn(format!(
+                "an unfinished proof is not being saved, so it will start afresh: {}: {error}",
+                folder.display()
+            ));
         }
-        self.store.save_or_warn();
     }
-}
-
-fn describe(Clash(address, one, other): &Clash) -> String {
-    let claim = |fact: &Fact| {
-        fact.plies.map_or(fact.value.to_string(), |plies| format!("{} in {plies}", fact.value))
-    };
-    let position = address.position().map_or("an unreadable position".into(), |p| format!("{p:?}"));
-    format!("{position} is `{}` in one and `{}` in another", claim(one), claim(other))
 }

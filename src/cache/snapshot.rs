@@ -1,8 +1,9 @@
 //! Reading a cache file. Saved blocks never change, so a reader needs no lock.
 
 use super::CacheError;
+use super::address::{Address, Record};
 use super::block::{BLOCK_BYTES, Block, Header};
-use super::fact::{Address, Fact, Record};
+use crate::game::Fact;
 use dashmap::DashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};

@@ -1,14 +1,18 @@
 //! The recent facts in memory and the saved ones on disk, as one map.
 
 use super::CacheError;
+use super::address::{Address, Record};
 use super::block::BLOCK_BYTES;
-use super::fact::{Address, Fact, Record};
+use super::merge::Clash;
 use super::snapshot::Snapshot;
-use super::writer::Writer;
-use crate::game::Position;
-use crate::search::Monitor;
+use super::unfinished::{self, Unfinished};
+use super::writer::{Patience, Writer, beside};
+use crate::Monitor;
+use crate::game::{Contradiction, Fact, Player, Position, Question, Symmetry};
 use dashmap::DashMap;
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -19,7 +23,7 @@ const MOST_RECENT: usize = 100_000;
 const SMALL_FILE: u64 = 128;
 
 /// No lock here guards an invariant that a panic could break.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -29,14 +33,18 @@ struct Warnings {
     waiting: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Store {
     pub path: PathBuf,
     pub monitor: Monitor,
+    pub patience: Mutex<Patience>,
     byte_limit: u64,
     recent: DashMap<Address, Fact>,
     /// About `recent.len()`, which would lock every shard.
     waiting: AtomicUsize,
     saved: Mutex<Arc<Snapshot>>,
+    /// What the file says of these is not believed, and the next save takes it out.
+    withdrawn: Mutex<BTreeSet<Address>>,
     /// Held for a whole save.
     saving: Mutex<()>,
     save_failed: AtomicBool,
@@ -49,76 +57,153 @@ impl Store {
         if snapshot.blocks <= SMALL_FILE {
             snapshot.scan();
         }
-        let (recent, waiting, saving, save_failed, warnings) = Default::default();
         let saved = Mutex::new(snapshot.into());
-        Ok(Self {
-            path: path.into(),
-            monitor,
-            byte_limit,
-            recent,
-            waiting,
-            saved,
-            saving,
-            save_failed,
-            warnings,
-        })
+        Ok(Self { path: path.into(), monitor, byte_limit, saved, ..Self::default() })
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
         lock(&self.saved).clone()
     }
 
-    pub fn get(&self, position: &Position) -> Fact {
+    /// Each thing that is believed of a position.
+    fn claims(&self, position: &Position) -> Vec<Fact> {
         let (address, symmetry) = Address::of(position);
         // In this order, a save in between cannot hide a fact.
         let recent = self.recent.get(&address).map(|fact| *fact);
-        let known =
-            self.snapshot().find(address).chain(recent).try_fold(Fact::default(), Fact::and);
-        let known = known.map(|fact| fact.mirrored(symmetry.inverse()));
-        known.filter(|fact| fact.best.is_none_or(|mv| position.play(mv).is_ok())).unwrap_or_else(|| {
-            self.warn(format!("the cache {} holds impossible results, which are ignored; run `uttt cache check`", self.path.display()));
-            Fact::default()
-        })
+        let is_withdrawn = lock(&self.withdrawn).contains(&address);
+        let snapshot = self.snapshot();
+        let saved = snapshot.find(address).filter(|_| !is_withdrawn);
+        saved.chain(recent).map(|fact| fact.mirrored(symmetry.inverse())).collect()
     }
 
-    pub fn add(&self, position: &Position, fact: Fact) {
+    pub fn get(&self, position: &Position) -> Fact {
+        let mut claims = self.claims(position).into_iter();
+        match claims.try_fold(Fact::default(), |known, fact| known.combine(fact, position)) {
+            Ok(fact) if fact.best.is_none_or(|mv| position.play(mv).is_ok()) => return fact,
+            Ok(_) => {
+                let path = self.path.display();
+                self.warn(format!("the cache {path} holds impossible results, which are ignored; run `uttt cache check`"));
+                self.withdraw(position);
+            }
+            Err(contradiction) => self.distrust(contradiction),
+        }
+        Fact::default()
+    }
+
+    /// The fact must be [secured](Fact::is_secured). One that contradicts a saved fact shows when
+    /// either is next read or merged.
+    pub fn add(&self, position: &Position, fact: Fact) -> Result<(), Contradiction> {
+        debug_assert!(fact.is_secured());
         if self.waiting.load(Relaxed) >= MOST_RECENT {
             if self.save_failed.load(Relaxed) {
-                return;
+                return Ok(());
             }
             self.save_or_warn();
         }
         let (address, symmetry) = Address::of(position);
-        let fact = fact.mirrored(symmetry);
-        self.recent
-            .entry(address)
-            .and_modify(|known| *known = known.and(fact).unwrap_or(fact))
-            .or_insert(fact);
+        let mut known = self.recent.entry(address).or_default();
+        *known = known.mirrored(symmetry.inverse()).combine(fact, position)?.mirrored(symmetry);
         self.waiting.fetch_add(1, Relaxed);
+        Ok(())
+    }
+
+    /// Tells the user, and believes neither side.
+    pub fn distrust(&self, contradiction: Contradiction) {
+        self.report(contradiction);
+        self.withdraw(&contradiction.position);
+    }
+
+    /// Forgets a position, its unfinished proofs, and the lines that were drawn from its results.
+    pub fn withdraw(&self, position: &Position) {
+        let _saving = lock(&self.saving);
+        let mut waiting = vec![*position];
+        while let Some(position) = waiting.pop() {
+            let moves = self.claims(&position).into_iter().filter_map(|fact| fact.best);
+            waiting.extend(moves.filter_map(|mv| position.play(mv).ok()));
+            let address = Address::of(&position).0;
+            self.recent.remove(&address);
+            lock(&self.withdrawn).insert(address);
+        }
+        if unfinished::folder_of(&self.path).exists() {
+            for image in Symmetry::ALL.map(|symmetry| symmetry.of_position(position)) {
+                for attacker in Player::BOTH {
+                    Unfinished::new(&self.path, Question { position: image, attacker }).remove();
+                }
+            }
+        }
+    }
+
+    pub fn contradictions_file(&self) -> PathBuf {
+        beside(&self.path, ".contradictions")
+    }
+
+    /// The file keeps the evidence when the cache no longer holds it.
+    fn report(&self, contradiction: Contradiction) {
+        let path = self.path.display();
+        let is_new = self.warn(format!(
+            "{contradiction}. Neither is trusted until it is solved again. Other results may rest on \
+             the wrong one: run `uttt cache check`, or delete {path} and the folder {path}.resume"
+        ));
+        if is_new {
+            let file = File::options().append(true).create(true).open(self.contradictions_file());
+            let _ =
+                file.and_then(|mut file| file.write_all(format!("{contradiction}\n").as_bytes()));
+        }
     }
 
     pub fn save_or_warn(&self) {
-        if let Err(error) = self.save() {
-            self.warn(format!("new results are not being saved: {error}"));
+        let patience = *lock(&self.patience);
+        if let Err(error) = self.save_within(patience) {
+            self.warn_of_failure(&error);
+        }
+    }
+
+    /// A lock that is taken is no failure here, since the next save may find it free.
+    pub fn save_in_passing(&self) {
+        match self.save_within(Patience::brief()) {
+            Err(CacheError::Io { source, .. }) if source.kind() == io::ErrorKind::TimedOut => {}
+            Err(error) => self.warn_of_failure(&error),
+            Ok(()) => {}
+        }
+    }
+
+    fn warn_of_failure(&self, error: &CacheError) {
+        self.save_failed.store(true, Relaxed);
+        self.warn(format!("new results are not being saved: {error}"));
+        if !lock(&self.withdrawn).is_empty() {
+            let path = self.path.display();
+            self.warn(format!(
+                "doubtful results may remain: delete {path} and the folder {path}.resume"
+            ));
         }
     }
 
     pub fn save(&self) -> Result<(), CacheError> {
+        let patience = *lock(&self.patience);
+        self.save_within(patience)
+    }
+
+    fn save_within(&self, patience: Patience) -> Result<(), CacheError> {
         let _saving = lock(&self.saving);
+        let withdrawn = lock(&self.withdrawn).clone();
         let mut records: Vec<Record> =
             self.recent.iter().map(|entry| (*entry.key(), *entry.value())).collect();
-        if records.is_empty() {
+        if records.is_empty() && (withdrawn.is_empty() || !self.path.exists()) {
             return Ok(());
         }
         records.sort_unstable_by_key(|record| record.0);
-        let result = self.write(|writer| {
-            if writer.snapshot.live_blocks() * BLOCK_BYTES as u64 >= self.byte_limit {
-                return Err(CacheError::Full(self.path.clone()));
+        self.write(patience, |writer| {
+            writer.remove(&withdrawn, |clash| self.report_clash(clash))?;
+            if records.is_empty() {
+                Ok(())
+            } else if writer.snapshot.live_blocks() * BLOCK_BYTES as u64 >= self.byte_limit {
+                Err(CacheError::Full(self.path.clone()))
+            } else {
+                writer.append(&records)
             }
-            writer.append(&records)
-        });
-        self.save_failed.store(result.is_err(), Relaxed);
-        result?;
+        })?;
+        self.save_failed.store(false, Relaxed);
+        lock(&self.withdrawn).clear();
         for (address, fact) in &records {
             self.recent.remove_if(address, |_, current| current == fact);
         }
@@ -129,18 +214,23 @@ impl Store {
     /// Changes the file under its lock, and then reads from the changed file.
     pub fn write(
         &self,
+        patience: Patience,
         change: impl FnOnce(&mut Writer) -> Result<(), CacheError>,
     ) -> Result<(), CacheError> {
-        let mut writer = Writer::lock(&self.path, &self.monitor)?;
+        let mut writer = Writer::lock(&self.path, &self.monitor, patience)?;
         let damaged = self.note_damage(&self.snapshot()) | self.note_damage(&writer.snapshot);
         change(&mut writer)?;
-        if let Err(error) = writer.tidy(damaged) {
+        if let Err(error) = writer.tidy(damaged, |clash| self.report_clash(clash)) {
             self.warn(format!(
                 "the results are saved, but the cache could not be compacted: {error}"
             ));
         }
         *lock(&self.saved) = writer.snapshot.into();
         Ok(())
+    }
+
+    fn report_clash(&self, clash: &Clash) {
+        clash.contradiction().inspect(|&contradiction| self.report(contradiction));
     }
 
     fn note_damage(&self, snapshot: &Snapshot) -> bool {
@@ -157,12 +247,14 @@ impl Store {
         ));
     }
 
-    /// Each text is given once.
-    fn warn(&self, text: String) {
+    /// Each text is given once. Returns whether this one is new.
+    pub fn warn(&self, text: String) -> bool {
         let mut warnings = lock(&self.warnings);
-        if warnings.given.insert(text.clone()) {
+        let is_new = warnings.given.insert(text.clone());
+        if is_new {
             warnings.waiting.push(text);
         }
+        is_new
     }
 
     pub fn take_warnings(&self) -> Vec<String> {

@@ -1,8 +1,6 @@
+use super::address::Address;
 use super::block::BLOCK_BYTES;
-use super::fact::Address;
 use super::*;
-use crate::game::State;
-use crate::search::{Table, checkpoint};
 use crate::testing::random_positions;
 use std::collections::BTreeMap;
 use std::fs;
@@ -32,7 +30,7 @@ fn open(path: &Path) -> Cache {
 fn save(path: &Path, facts: &[(Position, Fact)]) {
     let cache = open(path);
     for (position, fact) in facts {
-        cache.add(position, *fact);
+        cache.add(position, *fact).unwrap();
     }
     cache.save().unwrap();
 }
@@ -129,7 +127,7 @@ fn a_full_cache_keeps_what_it_has_and_takes_no_more() {
     save(&path, &facts[1..]);
     let before = fs::read(&path).unwrap();
     let store = Store::open(&path, Monitor::default(), BLOCK_BYTES as u64).unwrap();
-    store.add(&facts[0].0, facts[0].1);
+    store.add(&facts[0].0, facts[0].1).unwrap();
     assert!(matches!(store.save(), Err(CacheError::Full(_))));
     assert_eq!(store.get(&facts[1].0), facts[1].1);
     assert_eq!(fs::read(&path).unwrap(), before);
@@ -144,7 +142,7 @@ fn writers_that_take_turns_and_compact_keep_each_others_results() {
                 let cache = open(&path);
                 for chunk in share.chunks(10) {
                     for (position, fact) in chunk {
-                        cache.add(position, *fact);
+                        cache.add(position, *fact).unwrap();
                     }
                     cache.save().unwrap();
                 }
@@ -173,15 +171,54 @@ fn facts_combine_or_clash() {
     }
 }
 
+/// The same position with a result that contradicts the fact's.
+fn contradicted((position, fact): (Position, Fact)) -> (Position, Fact) {
+    let value = if fact.value == Value::Loss { Value::Win } else { Value::Loss };
+    (
+        position,
+        Fact { value: if fact.value == Value::AtMostDraw { Value::Win } else { value }, ..fact },
+    )
+}
+
 #[test]
-fn an_unfinished_proof_of_version_1_still_loads_whole() {
-    let position = "O;........@;...OX..X./...X.XO.X/...OOX.../OOXX.OOXO/...X..X.O/.O.X.O.OX/X.X.....O/.O.O....X/OXOX.X...".parse().unwrap();
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/cache-v1.bin");
-    let notes = Unfinished::new(&sample, &position, Player::X).load().unwrap();
-    let (table, root) = (Table::new(1 << 30).unwrap(), State::new(&position, Player::X));
-    checkpoint::restore(&table, &root, &notes);
-    let is_of_proof =
-        |note: &&checkpoint::Note| matches!(note.knowledge, checkpoint::Knowledge::Proof(_));
-    assert!((100..notes.len()).contains(&notes.iter().filter(is_of_proof).count()));
-    assert_eq!(checkpoint::capture(&table, &root, 0.0, MOST_NOTES).len(), notes.len());
+fn a_contradiction_is_named_and_neither_side_is_trusted_until_a_new_result_comes() {
+    let ((_folder, path), facts) = (scratch(), facts(2));
+    let (position, truth) = facts[0];
+    save(&path, &facts);
+    save(&path, &[contradicted(facts[0])]);
+    let cache = open(&path);
+    assert_eq!(cache.get(&position), Fact::default());
+    let [warning] = cache.take_warnings().try_into().unwrap();
+    assert!(warning.contains(&position.to_string()) && warning.contains(".resume"), "{warning}");
+    cache.add(&position, truth).unwrap();
+    assert_eq!(cache.get(&position), truth);
+    assert_eq!(cache.close(), [""; 0]);
+    let cache = open(&path);
+    assert_eq!(cache.get(&position), truth);
+    assert!(held(&cache, &facts) > facts.len() - 20);
+    assert!(
+        fs::read_to_string(cache.contradictions_file().unwrap())
+            .unwrap()
+            .contains(&position.to_string())
+    );
+    assert_eq!(cache.close(), [""; 0]);
+}
+
+#[test]
+fn compaction_reports_a_contradiction_and_leaves_neither_side_in_an_older_run() {
+    let ((_folder, path), facts) = (scratch(), facts(40));
+    let (later, bulk) = facts.split_at(12);
+    save(&path, bulk);
+    save(&path, &bulk[..1]);
+    save(&path, &[contradicted(bulk[0])]);
+    let cache = open(&path);
+    for (position, fact) in later {
+        cache.add(position, *fact).unwrap();
+        cache.save().unwrap();
+    }
+    let filed = Address::of(&bulk[0].0).0.position().unwrap().to_string();
+    assert!(cache.close().iter().any(|warning| warning.contains(&filed)));
+    let cache = open(&path);
+    assert_eq!(held(&cache, &facts), facts.len() - 1);
+    assert!(fs::read_to_string(cache.contradictions_file().unwrap()).unwrap().contains(&filed));
 }

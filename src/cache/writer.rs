@@ -5,24 +5,62 @@
 //! new file written and renamed into place. Each record is so copied a logarithmic number of times.
 
 use super::CacheError;
+use super::address::{Address, Record};
 use super::block::{BLOCK_BYTES, Block, Header, Place, RECORDS_PER_BLOCK};
-use super::fact::Record;
-use super::merge::merged;
+use super::merge::{Clash, merged};
 use super::snapshot::Snapshot;
-use crate::search::Monitor;
+use crate::Monitor;
+use crate::draft::Draft;
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A look-up reads one block of each run.
 const MOST_RUNS: usize = 8;
 /// Dead blocks are left alone until there are this many more than live ones.
 const DEAD_BLOCKS_ALLOWED: u64 = 256;
 const RETRY_INTERVAL: Duration = Duration::from_millis(5);
-/// An interrupted process must end within a second, even if that loses its newest results.
-const TRIES_WHEN_INTERRUPTED: u32 = 50;
+/// Writers take turns all the time. A wait of this length is always allowed, and never announced.
+const SHORT_WAIT: Duration = Duration::from_millis(250);
+
+/// How to wait for another process's lock.
+#[derive(Clone, Copy, Default)]
+pub struct Patience {
+    /// `None` waits for as long as it takes.
+    pub deadline: Option<Instant>,
+    pub announce: Option<fn(&Path)>,
+}
+
+impl Patience {
+    /// For a save that will soon be tried again.
+    pub fn brief() -> Self {
+        Self { deadline: Some(Instant::now()), announce: None }
+    }
+
+    /// An interrupted process must end within a second, even if that loses its newest results.
+    fn wait_for(mut self, lock: &File, cache: &Path, monitor: &Monitor) -> io::Result<()> {
+        let start = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Err(TryLockError::WouldBlock) => thread::sleep(RETRY_INTERVAL),
+                result => return Ok(result?),
+            }
+            if start.elapsed() < SHORT_WAIT {
+                continue;
+            }
+            if monitor.is_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end) {
+                return Err(io::Error::new(
+                    io::ErrorKind::TimedOut,
+                    "another process holds its lock",
+                ));
+            }
+            self.announce.take().inspect(|announce| announce(cache));
+        }
+    }
+}
 
 /// The sole right to change a cache file.
 pub struct Writer<'a> {
@@ -45,27 +83,15 @@ fn open_to_write(path: &Path) -> io::Result<File> {
     File::options().write(true).create(true).truncate(false).open(path)
 }
 
-fn wait_for(lock: &File, monitor: &Monitor) -> io::Result<()> {
-    let mut tries_left = TRIES_WHEN_INTERRUPTED;
-    while tries_left > 0 {
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => thread::sleep(RETRY_INTERVAL),
-            result => return Ok(result?),
-        }
-        tries_left -= u32::from(monitor.is_interrupted());
-    }
-    Err(io::Error::new(io::ErrorKind::TimedOut, "another process is writing it"))
-}
-
 impl<'a> Writer<'a> {
     /// Waits for any other writer. An interrupted `monitor` cancels merging, but not appending.
-    pub fn lock(path: &Path, monitor: &'a Monitor) -> Result<Self, CacheError> {
+    pub fn lock(path: &Path, monitor: &'a Monitor, patience: Patience) -> Result<Self, CacheError> {
         // Through a link, all names of the file share one lock and the link survives a rename.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let lock = || {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             let lock = open_to_write(&beside(&path, ".lock"))?;
-            wait_for(&lock, monitor).map(|()| lock)
+            patience.wait_for(&lock, &path, monitor).map(|()| lock)
         };
         let lock = lock().map_err(|source| CacheError::Io { path: path.clone(), source })?;
         Ok(Self { snapshot: Snapshot::open(&path)?, path, monitor, _lock: lock })
@@ -92,15 +118,15 @@ impl<'a> Writer<'a> {
         records: impl Iterator<Item = io::Result<Record>>,
         kept: usize,
     ) -> io::Result<()> {
-        let mut file = open_to_write(&self.path)?;
+        let file = open_to_write(&self.path)?;
         if self.snapshot.blocks == 0 {
-            write_header(&mut file, 0)?;
+            write_header(&file, 0)?;
         }
         let start = self.snapshot.blocks.max(1);
         let previous = self.snapshot.runs[..kept].last().map_or(0, |run| run.end - 1);
         let replaces = kept < self.snapshot.runs.len();
-        match write_run(&mut file, records, (start, previous), replaces) {
-            Ok(end) => write_header(&mut file, end),
+        match write_run(&file, records, (start, previous), replaces) {
+            Ok(end) => write_header(&file, end),
             Err(error) => {
                 // Give the space back. If that fails too, readers skip what was left.
                 let _ = file.set_len(start * BLOCK_BYTES as u64);
@@ -110,7 +136,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Merges runs if look-ups would be slow, and rewrites the file if it is wasteful or `damaged`.
-    pub fn tidy(&mut self, damaged: bool) -> Result<(), CacheError> {
+    /// Both sides of a clash are left out, after `report` has seen them.
+    pub fn tidy(&mut self, damaged: bool, report: impl Fn(&Clash)) -> Result<(), CacheError> {
         let Snapshot { runs, blocks, .. } = &self.snapshot;
         let mut kept = runs.len();
         if kept > MOST_RUNS {
@@ -124,22 +151,46 @@ impl<'a> Writer<'a> {
             }
         }
         let is_wasteful = *blocks > 2 * self.snapshot.live_blocks() + DEAD_BLOCKS_ALLOWED;
-        // Neither side of a contradiction can be trusted.
-        let records = |first| merged(self.snapshot.streams(first)).filter_map(Result::ok);
-        let result = if damaged || is_wasteful || kept == 0 && !runs.is_empty() {
-            self.rewrite(records(0))
-        } else if kept < runs.len() {
-            self.append_run(self.cancellable(records(kept)), kept)
-        } else {
+        let is_rewritten = damaged || is_wasteful || kept == 0 && !runs.is_empty();
+        if !is_rewritten && kept == runs.len() {
             return Ok(());
+        }
+        let mut clashing = BTreeSet::new();
+        let records = merged(self.snapshot.streams(if is_rewritten { 0 } else { kept }));
+        let records = self.cancellable(records.filter_map(|record| {
+            let record = record.inspect_err(&report);
+            record.map_err(|clash| clashing.insert(clash.address)).ok()
+        }));
+        let result =
+            if is_rewritten { self.rewrite(records) } else { self.append_run(records, kept) };
+        self.finish(result)?;
+        // The runs that were kept may hold one side of a clash.
+        self.remove(&clashing, report)
+    }
+
+    /// Takes out all that the file says of some addresses. No interruption cancels this.
+    pub fn remove(
+        &mut self,
+        addresses: &BTreeSet<Address>,
+        report: impl Fn(&Clash),
+    ) -> Result<(), CacheError> {
+        if addresses.iter().all(|&address| self.snapshot.find(address).next().is_none()) {
+            return Ok(());
+        }
+        let is_kept = |record: &Result<Record, Clash>| {
+            !addresses
+                .contains(&record.as_ref().map_or_else(|clash| clash.address, |record| record.0))
         };
+        let records = merged(self.snapshot.streams(0)).filter(is_kept);
+        let result =
+            self.rewrite(records.filter_map(|record| record.inspect_err(&report).ok()).map(Ok));
         self.finish(result)
     }
 
     /// Adds all of other files, which must not contradict this one or each other.
     pub fn absorb(&mut self, others: &[Snapshot]) -> Result<(), CacheError> {
         let streams = [&self.snapshot].into_iter().chain(others).flat_map(|file| file.streams(0));
-        let result = self.rewrite(merged(streams).filter_map(Result::ok));
+        let result = self.rewrite(self.cancellable(merged(streams).filter_map(Result::ok)));
         self.finish(result)
     }
 
@@ -156,32 +207,25 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn rewrite(&self, records: impl Iterator<Item = Record>) -> io::Result<()> {
-        // One fixed name, so that killed runs do not pile up leftovers. The lock guards it.
-        let draft = beside(&self.path, ".uttt-draft");
-        let write = || {
-            let mut file = File::create(&draft)?;
-            if let Ok(old) = fs::metadata(&self.path) {
-                file.set_permissions(old.permissions())?;
-            }
-            let end = write_run(&mut file, self.cancellable(records), (1, 0), false)?;
-            file.set_len(end * BLOCK_BYTES as u64)?;
-            write_header(&mut file, end)?;
-            file.sync_all()?;
-            fs::rename(&draft, &self.path)
-        };
-        write().inspect_err(|_| drop(fs::remove_file(&draft)))
+    fn rewrite(&self, records: impl Iterator<Item = io::Result<Record>>) -> io::Result<()> {
+        let draft = Draft::new(&self.path)?;
+        let file = draft.file();
+        let end = write_run(file, records, (1, 0), false)?;
+        file.set_len(end * BLOCK_BYTES as u64)?;
+        write_header(file, end)?;
+        file.sync_all()?;
+        draft.commit()
     }
 }
 
-fn write_header(file: &mut File, blocks: u64) -> io::Result<()> {
+fn write_header(mut file: &File, blocks: u64) -> io::Result<()> {
     file.rewind()?;
     file.write_all(&Header::encode(blocks))
 }
 
 /// Returns the number of the block after the run.
 fn write_run(
-    file: &mut File,
+    mut file: &File,
     records: impl Iterator<Item = io::Result<Record>>,
     (run_start, previous): (u64, u64),
     replaces: bool,

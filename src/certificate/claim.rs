@@ -1,6 +1,6 @@
 //! What a certificate claims, and the strategies that it takes to prove that.
 
-use crate::game::{Outcome, Player, Position, Value};
+use crate::game::{Outcome, Player, Position, Question, Value};
 
 /// What a valid certificate proves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct Goal {
 
 impl Claim {
     /// In the order in which they are written. An unknown value has none.
-    pub(super) fn goals(&self) -> Vec<Goal> {
+    pub(crate) fn goals(&self) -> Vec<Goal> {
         let (mover, other) =
             (self.position.side_to_move(), self.position.side_to_move().opponent());
         let wins = |player| Goal { player, must_win: true };
@@ -41,6 +41,12 @@ impl Claim {
 impl Goal {
     pub const fn word(self) -> &'static str {
         if self.must_win { "wins" } else { "does-not-lose" }
+    }
+
+    /// The question whose answer shows whether the goal can be met.
+    pub const fn question(self, position: Position) -> Question {
+        let attacker = if self.must_win { self.player } else { self.player.opponent() };
+        Question { position, attacker }
     }
 
     /// Whether the goal is met or missed here, or `None` if play must go on.

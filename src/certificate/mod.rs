@@ -1,23 +1,36 @@
 //! Proofs that anyone can check. `docs/formats.md` describes the text.
 
-mod check;
+mod checker;
 mod claim;
-mod words;
-mod write;
 
-pub use check::verify;
+pub(crate) use checker::{MAGIC, MAX_POSITIONS, VERSION};
 pub use claim::Claim;
-pub(crate) use write::write;
+pub(crate) use claim::Goal;
 
-use std::io;
-
-const MAGIC: &str = "uttt-certificate";
-const VERSION: &str = "1";
+use crate::notation::{NotationError, Reader};
+use checker::Refusal;
+use std::io::{self, Read};
 
 /// The longest certificate that is written or checked, in bytes.
-pub const MAX_CERTIFICATE_BYTES: u64 = 8 << 30;
-/// The most positions that one strategy may list. The checker keeps 16 bytes for each.
-const MAX_POSITIONS: usize = 200_000_000;
+pub const MAX_CERTIFICATE_BYTES: u64 = checker::MAX_BYTES;
+
+/// Checks a certificate and returns what it proves. The check shares no code with the solver, not
+/// even the rules.
+///
+/// # Errors
+/// If the text cannot be read, or does not prove its claim.
+pub fn verify(input: impl Read) -> Result<Claim, CertificateError> {
+    let proved = checker::check(input).map_err(|refusal| match refusal {
+        Refusal::Io(error) => CertificateError::Io(error),
+        Refusal::Invalid { line, reason } => CertificateError::Invalid { line, reason },
+        Refusal::TooLarge => CertificateError::TooLarge,
+    })?;
+    let read = || -> Result<Claim, NotationError> {
+        let position = Reader::new(proved.rules.parse()?).position(&proved.position)?;
+        Ok(Claim { position, value: proved.result.parse()? })
+    };
+    read().map_err(|error| CertificateError::Invalid { line: 1, reason: error.to_string() })
+}
 
 /// Why a certificate was not written, or was not accepted.
 #[derive(Debug, thiserror::Error)]

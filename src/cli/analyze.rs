@@ -6,14 +6,12 @@ use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptio
 use super::output::{self, Cell, OutputOptions};
 use super::solve::{advice, effort};
 use super::tally::TallyOption;
-use crate::render::{board, svg, words};
 use anyhow::Result;
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use uttt::{
-    BoardStatus, Monitor, Move, MoveAnalysis, Player, Position, Query, Solution, Square, Value,
-};
+use uttt::render::{self, words};
+use uttt::{Monitor, Move, MoveAnalysis, Player, Position, Query, Solution, Value};
 
 pub const EXAMPLES: &str = "Examples:
   uttt analyze \"ee ea ac\" --time 5s --svg moves.svg
@@ -37,7 +35,6 @@ const COLUMNS: [&str; 16] = [
     "o_boards",
     "cells_left",
 ];
-const FREE: &str = "free";
 /// The table shows this many moves of a line.
 const SHOWN_PLIES: usize = 10;
 
@@ -77,54 +74,48 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         ("the input file", positions.input.as_deref()),
         ("the output file", output.path()),
     ])?;
-    let result = cache.with_solver(&resources.settings(monitor), |solver| {
-        batch.run(|batch, entry| {
-            let (position, start) = (&entry.position, Instant::now());
-            let analyses = solver.analyze(position, &query);
-            batch.warn(solver.cache());
-            picture
-                .take()
-                .map_or(Ok(()), |picture| picture.write(&svg::draw(position, &analyses)))?;
-            for analysis in analyses.iter().filter(|_| batch.is_many()) {
-                tally.add(analysis.solution.value, query.ask);
-            }
-            if batch.output.is_text() {
-                batch.heading(entry);
-                batch.output.text(&as_text(position, &analyses, &query, start.elapsed())?);
-                batch.output.text(if batch.is_many() { "\n" } else { "" });
-            } else if analyses.is_empty() {
-                batch.row(entry, cells(position, &solver.solve(position, &query), None))?;
-            } else {
-                for analysis in &analyses {
-                    batch.row(entry, cells(position, &analysis.solution, Some(analysis)))?;
+    let result = cache.with_solver(
+        &resources.settings(monitor),
+        query.time.filter(|_| !batch.is_many()),
+        |solver| {
+            batch.run(|batch, entry| {
+                let (position, start) = (&entry.position, Instant::now());
+                let analyses = solver.analyze(position, &query);
+                batch.warn(solver);
+                picture
+                    .take()
+                    .map_or(Ok(()), |picture| picture.write(&render::svg(position, &analyses)))?;
+                for analysis in analyses.iter().filter(|_| batch.is_many()) {
+                    tally.add(analysis.solution.value, query.ask);
                 }
-            }
-            Ok(())
-        })
-    });
+                if batch.output.is_text() {
+                    batch.heading(entry);
+                    batch.output.text(&as_text(position, &analyses, &query, start.elapsed())?);
+                    batch.output.text(if batch.is_many() { "\n" } else { "" });
+                } else if analyses.is_empty() {
+                    batch.row(entry, cells(position, &solver.solve(position, &query), None))?;
+                } else {
+                    for analysis in &analyses {
+                        batch.row(entry, cells(position, &analysis.solution, Some(analysis)))?;
+                    }
+                }
+                Ok(())
+            })
+        },
+    );
     tally.report(result)
 }
 
 /// The board that a move sends the opponent to, unless it ends the game.
 fn sends_to(position: &Position, mv: Move) -> Option<String> {
     let next = position.play(mv).ok().filter(|next| next.outcome().is_none())?;
-    Some(next.forced_board().map_or(FREE.into(), |board| board.to_string()))
-}
-
-fn wins_board(position: &Position, mv: Move) -> bool {
-    let is_won =
-        |position: &Position| matches!(position.board_status(mv.board()), BoardStatus::Won(_));
-    !is_won(position) && position.play(mv).is_ok_and(|next| is_won(&next))
+    Some(next.forced_board().map_or("free".into(), |board| board.to_string()))
 }
 
 /// A finished game has a solution and no move.
 fn cells(position: &Position, solution: &Solution, analysis: Option<&MoveAnalysis>) -> [Cell; 16] {
     let mv = analysis.map(|analysis| analysis.mv);
-    let boards_won = |player| {
-        let won =
-            Square::all().filter(|&board| position.board_status(board) == BoardStatus::Won(player));
-        Cell::Count(won.count() as u128)
-    };
+    let boards_won = |player| Cell::Count(position.boards_won(player).into());
     [
         Cell::maybe_count(position.ply()),
         Cell::text(position.side_to_move()),
@@ -134,13 +125,11 @@ fn cells(position: &Position, solution: &Solution, analysis: Option<&MoveAnalysi
         Cell::Number(solution.estimate),
         analysis.map_or(Cell::Empty, |analysis| Cell::Flag(analysis.is_best)),
         Cell::maybe_text(mv.and_then(|mv| sends_to(position, mv))),
-        mv.map_or(Cell::Empty, |mv| Cell::Flag(wins_board(position, mv))),
+        mv.map_or(Cell::Empty, |mv| Cell::Flag(position.wins_board(mv))),
         Cell::text(words::line(&solution.line)),
         Cell::maybe_count(solution.depth),
         Cell::Count(solution.nodes.into()),
-        mv.map_or(Cell::Empty, |mv| {
-            Cell::Flag(sends_to(position, mv).is_some_and(|board| board == FREE))
-        }),
+        mv.map_or(Cell::Empty, |mv| Cell::Flag(position.gives_free_move(mv))),
         boards_won(Player::X),
         boards_won(Player::O),
         Cell::Count(position.cells_left().into()),
@@ -153,7 +142,7 @@ fn as_text(
     query: &Query,
     time: Duration,
 ) -> Result<String> {
-    let mut text = board::draw_analysed(position, analyses);
+    let mut text = render::analysed_board(position, analyses);
     if analyses.is_empty() {
         return Ok(text);
     }
@@ -171,7 +160,7 @@ fn as_text(
             text,
             "{} {mv}    {}  {estimate:8}  {:8}  {}{}",
             if *is_best { ">" } else { " " },
-            board::painted(&format!("{result:12}"), board::style_of_value(solution.value)),
+            render::in_colour_of(solution.value, &format!("{result:12}")),
             sends_to(position, *mv).unwrap_or_default(),
             words::line(shown),
             if rest.is_empty() { "" } else { " …" },

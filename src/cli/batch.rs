@@ -5,11 +5,11 @@ use super::options::PositionOptions;
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::{self, bad_input};
-use crate::render::words;
 use anyhow::Result;
 use std::path::Path;
 use std::time::Duration;
 use uttt::Monitor;
+use uttt::render::words;
 
 pub struct Batch {
     input: Input,
@@ -124,9 +124,9 @@ impl Batch {
         self.progress.suspend(|| self.output.flush())
     }
 
-    /// Passes on the cache's warnings while the work goes on.
-    pub fn warn(&self, cache: Option<&uttt::Cache>) {
-        let warnings = cache.map(uttt::Cache::take_warnings).unwrap_or_default();
+    /// Passes on the solver's warnings while the work goes on.
+    pub fn warn(&self, solver: &mut uttt::Solver) {
+        let warnings = solver.take_warnings();
         if !warnings.is_empty() {
             self.progress.suspend(|| status::warn_all(warnings));
         }

@@ -6,11 +6,11 @@ use super::options::{PositionOptions, ResourceOptions, SearchOptions, settings_e
 use super::output::{self, Cell, OutputOptions};
 use super::solve::seconds;
 use super::status::{bad_input, tell};
-use crate::render::words::{grouped, printable};
 use anyhow::{Result, ensure};
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+use uttt::render::words::{grouped, printable};
 use uttt::{Monitor, Move, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
@@ -171,6 +171,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let start = Instant::now();
         let solution = solver.solve(&entry.position, &query);
         let time = start.elapsed();
+        batch.warn(&mut solver);
         let expected =
             entry.result.as_deref().filter(|text| !text.is_empty()).map(str::parse::<Value>);
         let expected = expected.transpose().map_err(bad_input)?;

@@ -5,12 +5,12 @@ use super::options::{CacheFile, ResourceOptions, Time, parse_time, settings_erro
 use super::output::{Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::{self, bad_input, open_named};
-use crate::render::words::{counted, grouped};
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use uttt::render::words::{counted, grouped};
 use uttt::{Cache, CacheEntry, CacheHealth, CacheSample, Monitor, Query, Rules, Solver};
 
 pub const EXAMPLES: &str = "Examples:
@@ -74,6 +74,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         open_named(named)?;
     }
     let cache = Cache::open(&path, monitor)?;
+    cache.set_waiting(None, status::announce_wait);
     let job = Job { cache: &cache, path: &path, monitor };
     let result = match &arguments.action {
         Action::Info(output) => job.info(output),
@@ -188,8 +189,7 @@ impl Job<'_> {
         let seed = options.seed.unwrap_or_else(|| fastrand::u64(..));
         let CacheSample { entries: sample, population, health, .. } =
             self.cache.sample(options.sample as usize, seed);
-        let mut query = Query::default();
-        query.time = options.time.0;
+        let query = Query::default().with_time(options.time.0);
         let progress = Progress::start(self.monitor, options.time.0);
         let (mut confirmed, mut skipped, mut wrong) = (0, 0, health.impossible_entries);
         for (index, entry) in
@@ -219,6 +219,13 @@ impl Job<'_> {
             std::io::stdout(),
             "Read {entries}. Solved again: {confirmed} confirmed, {wrong} wrong, {skipped} not finished in time."
         )?;
+        if let Some(file) = self.cache.contradictions_file() {
+            let advice = "Both sides were taken out, but other results may rest on them";
+            status::tell(
+                "warning",
+                format!("{} lists results that contradicted each other. {advice}", file.display()),
+            );
+        }
         ensure!(
             wrong == 0,
             "the cache holds wrong results; delete {0} and the folder {0}.resume",

@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use uttt::{
     Ask, Cache, CacheError, Engine, Monitor, NumberedMoves, Player, Policy, Query, Reader, Rules,
     Settings, SettingsError, Solver, Square,
@@ -83,6 +83,7 @@ impl ReadingOptions {
 
     pub fn reader(&self) -> Reader {
         let mut reader = Reader::new(self.rules().unwrap_or_default());
+        reader.overrides_rules = self.rules().is_some();
         reader.first = self.first;
         reader.numbers = self.notation;
         reader.board = self.board.map(|board| board.0);
@@ -102,6 +103,12 @@ pub struct ResourceOptions {
     /// Do not use AVX2. The results and node counts stay the same
     #[arg(long)]
     portable: bool,
+    /// Try another proof network. Only the speed changes
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    proof_network: Option<PathBuf>,
+    /// Try another network for estimates and play
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    play_network: Option<PathBuf>,
 }
 
 impl ResourceOptions {
@@ -110,8 +117,9 @@ impl ResourceOptions {
         settings.threads = self.threads.map_or(settings.threads, usize::from);
         settings.memory = self.memory.map(|size| size.as_u64());
         settings.portable = self.portable;
-        settings.monitor = monitor.clone();
-        settings
+        settings.proof_network.clone_from(&self.proof_network);
+        settings.play_network.clone_from(&self.play_network);
+        settings.with_monitor(monitor)
     }
 }
 
@@ -120,6 +128,7 @@ impl ResourceOptions {
 pub fn settings_error(error: SettingsError) -> anyhow::Error {
     match error {
         SettingsError::Threads(_) => bad_input(format!("--threads: {error}")),
+        SettingsError::Network { .. } => bad_input(error),
         _ => bad_input(format!("--memory: {error}")),
     }
 }
@@ -187,16 +196,11 @@ impl SearchOptions {
                 "--depth runs alpha-beta alone, so it cannot go with --engine proof",
             ));
         }
-        let mut query = Query::default();
         let default_time =
             Some(default_time).filter(|_| self.nodes.is_none() && self.depth.is_none());
-        query.time = self.time.map_or(default_time, |time| time.0);
-        query.nodes = self.nodes;
-        query.depth = self.depth;
-        query.engine = self.engine;
-        query.ask = self.ask.ask();
-        query.distance = self.distance;
-        Ok(query)
+        let query = Query::default().with_time(self.time.map_or(default_time, |time| time.0));
+        let query = query.with_nodes(self.nodes).with_depth(self.depth).with_engine(self.engine);
+        Ok(query.with_ask(self.ask.ask()).with_distance(self.distance))
     }
 }
 
@@ -243,15 +247,20 @@ pub struct CacheOptions {
 }
 
 impl CacheOptions {
-    /// Runs `work` on a solver with the cache, and saves however it ends.
+    /// Runs `work` on a solver with the cache, and saves however it ends. A wait for another
+    /// process's lock ends when `time` is up.
     pub fn with_solver(
         &self,
         settings: &Settings,
+        time: Option<Duration>,
         work: impl FnOnce(&mut Solver) -> Result<()>,
     ) -> Result<()> {
         let mut solver = Solver::new(settings).map_err(settings_error)?;
         solver.replace_cache(self.open(&settings.monitor)?);
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        solver.cache().inspect(|cache| cache.set_waiting(deadline, status::announce_wait));
         let result = work(&mut solver);
+        status::warn_all(solver.take_warnings());
         status::warn_all(solver.replace_cache(None).map(Cache::close).unwrap_or_default());
         result
     }

@@ -5,8 +5,8 @@ use super::input::Entry;
 use super::options::{LONGEST_GAME, PositionOptions, ResourceOptions, settings_error};
 use super::output::{Cell, OutputOptions};
 use super::status::bad_input;
-use crate::render::words::grouped;
 use anyhow::Result;
+use uttt::render::words::grouped;
 use uttt::{Census, Monitor, Perft, PerftError};
 
 pub const EXAMPLES: &str = "Examples:

@@ -1,16 +1,16 @@
 //! `uttt review`.
 
 use super::draft::{Contents, Draft};
-use super::game::Game;
+use super::game;
 use super::options::{CacheOptions, ReadingOptions, ResourceOptions, SearchOptions};
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::bad_input;
-use crate::render::{report, review, words};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use uttt::{Ask, Monitor, MoveAnalysis, Query, Settings, Turn, Verdict};
+use uttt::render::{self, words};
+use uttt::{Ask, Game, Monitor, MoveAnalysis, Query, Settings, Turn};
 
 pub const EXAMPLES: &str = "Examples:
   uttt review game.txt --html game.html
@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     if query.ask != Ask::Result {
         return Err(bad_input("a review needs whole results, so it cannot go with --ask"));
     }
-    let (file, cache_path) = (input.as_deref().or_else(|| Game::file(game)), cache.file.path());
+    let (file, cache_path) = (input.as_deref().or_else(|| game::file(game)), cache.file.path());
     let others = [
         ("the game", file),
         ("the cache", cache_path.as_deref()),
@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     ];
     output::protect("--output", output.path(), &others[..2])?;
     output::protect("--html", html.as_deref(), &others)?;
-    let game = Game::open(file, game, reading)?;
+    let game = game::open(file, game, reading)?;
     present(&game, &query, (&resources.settings(monitor), cache), output, html.as_deref())
 }
 
@@ -84,21 +84,21 @@ pub fn present(
     output: &OutputOptions,
     html: Option<&Path>,
 ) -> Result<()> {
-    if game.moves.is_empty() {
+    if game.moves().is_empty() {
         return Err(bad_input(
             "there are no moves to review. For one position, use `uttt analyze`",
         ));
     }
     let page = Draft::of("--html", html, Contents::HTML)?;
     let mut output = Output::open(output, COLUMNS.into())?;
-    cache.with_solver(settings, |solver| {
+    cache.with_solver(settings, query.time, |solver| {
         let progress = Progress::start(&settings.monitor, query.time);
-        let turns = solver.review(&game.start, &game.moves, query)?;
+        let turns = solver.review(game.start(), game.moves(), query)?;
         drop(progress);
         // The page comes first, so that a closed pipe does not cost it.
-        let written = page.map_or(Ok(()), |page| page.write(&report::page(&turns)));
+        let written = page.map_or(Ok(()), |page| page.write(&render::review_page(&turns)));
         if output.is_text() {
-            output.text(&review::text(&turns));
+            output.text(&render::review_text(&turns));
         } else {
             for (turn, played) in
                 turns.iter().filter_map(|turn| Some((turn, turn.played_analysis()?)))
@@ -111,9 +111,6 @@ pub fn present(
 }
 
 fn cells(turn: &Turn, played: &MoveAnalysis) -> [Cell; 13] {
-    let is_as_good = played.is_best
-        && turn.verdict() == Verdict::Ok
-        && played.solution.value.and(turn.value) == Some(played.solution.value);
     [
         Cell::maybe_count(turn.position.ply()),
         Cell::text(turn.position.side_to_move()),
@@ -122,7 +119,7 @@ fn cells(turn: &Turn, played: &MoveAnalysis) -> [Cell; 13] {
         Cell::text(turn.value),
         Cell::text(played.solution.value),
         Cell::text(turn.verdict()),
-        Cell::text(if is_as_good { played.mv } else { turn.moves[0].mv }),
+        Cell::maybe_text(turn.best_move()),
         Cell::Number(played.solution.estimate),
         Cell::text(turn.position.rules()),
         Cell::Number(turn.estimate),

@@ -4,9 +4,9 @@ use super::options::{LONGEST_GAME, PolicyOptions, ResourceOptions, RulesOption, 
 use super::output::{Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::bad_input;
-use crate::render::words::{counted, grouped};
 use anyhow::Result;
 use std::ops::RangeInclusive;
+use uttt::render::words::{counted, grouped};
 use uttt::{Monitor, Sampler};
 
 pub const EXAMPLES: &str = "Examples:

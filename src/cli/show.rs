@@ -5,9 +5,9 @@ use super::draft::{Contents, Draft};
 use super::options::{PositionOptions, one_of};
 use super::output::{self, Cell, OutputOptions};
 use super::status::bad_input;
-use crate::render::{board, svg};
 use anyhow::Result;
 use std::path::PathBuf;
+use uttt::render;
 use uttt::{Monitor, Notation};
 
 pub const EXAMPLES: &str = "Examples:
@@ -45,11 +45,11 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             let converted = converted.transpose().map_err(bad_input)?;
             picture
                 .take()
-                .map_or(Ok(()), |picture| picture.write(&svg::draw(&entry.position, &[])))?;
+                .map_or(Ok(()), |picture| picture.write(&render::svg(&entry.position, &[])))?;
             if !batch.output.is_text() {
                 return batch.row(entry, converted.map(Cell::Text));
             }
-            let text = converted.unwrap_or_else(|| board::draw(&entry.position) + &entry.title());
+            let text = converted.unwrap_or_else(|| render::board(&entry.position) + &entry.title());
             let gap = if batch.is_many() && text.contains('\n') { "\n" } else { "" };
             batch.output.text(&format!("{text}\n{gap}"));
             Ok(())

@@ -3,9 +3,9 @@
 use super::batch::Batch;
 use super::options::{PolicyOptions, PositionOptions, ResourceOptions, settings_error};
 use super::output::{Cell, OutputOptions};
-use crate::render::words::{counted, grouped};
 use anyhow::Result;
 use std::fmt::Write;
+use uttt::render::words::{counted, grouped};
 use uttt::{Monitor, Policy, Position, Rules, Simulation};
 
 pub const EXAMPLES: &str = "Examples:
@@ -37,8 +37,6 @@ const COLUMNS: [&str; 23] = [
     "possible_games",
     "possible_games_error",
 ];
-/// 95% of a normal distribution lies within this many standard deviations.
-const Z: f64 = 1.959_964;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -76,40 +74,16 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     })
 }
 
-/// A share with the ends of its 95% Wilson interval, which also holds for rare outcomes.
-fn rate(count: u64, games: u64) -> [f64; 3] {
-    let (share, weight) = (count as f64 / games as f64, Z * Z / games as f64);
-    let centre = (share + weight / 2.0) / (1.0 + weight);
-    let margin = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
-    [share, (centre - margin).clamp(0.0, share), (centre + margin).clamp(share, 1.0)]
-}
-
-/// The shortest, the median and the longest game.
-fn spread(simulation: &Simulation) -> [u64; 3] {
-    [1, simulation.games.div_ceil(2), simulation.games].map(|rank| {
-        let mut seen = 0;
-        let is_before = |games: &&u64| {
-            seen += **games;
-            seen < rank
-        };
-        simulation.lengths.iter().take_while(is_before).count() as u64
-    })
-}
-
-fn mean_plies(simulation: &Simulation) -> f64 {
-    simulation.plies() as f64 / simulation.games as f64
-}
-
 fn cells(simulation: &Simulation, policy: &str, seed: u64) -> Vec<Cell> {
     let &Simulation { games, x_wins, o_wins, draws, ended_by_line, .. } = simulation;
     let count = |count: u64| Cell::Count(count.into());
     let rounded = |number: f64| Cell::Number((number * 1e8).round() / 1e8);
     let mut cells = Vec::from([games, x_wins, o_wins, draws].map(count));
-    cells.extend([rounded(mean_plies(simulation)), Cell::text(policy), count(seed)]);
+    cells.extend([rounded(simulation.mean_plies()), Cell::text(policy), count(seed)]);
     cells.extend(
-        [x_wins, o_wins, draws].into_iter().flat_map(|count| rate(count, games)).map(rounded),
+        [x_wins, o_wins, draws].into_iter().flat_map(|count| simulation.rate(count)).map(rounded),
     );
-    cells.extend(spread(simulation).map(count));
+    cells.extend(simulation.spread().map(count));
     cells.extend([ended_by_line, games - ended_by_line].map(count));
     let possible = simulation.possible_games().map(<[f64; 2]>::from);
     cells.extend(possible.map_or([Cell::Empty, Cell::Empty], |numbers| numbers.map(Cell::Number)));
@@ -135,14 +109,14 @@ fn as_text(simulation: &Simulation, position: &Position, policy: &str) -> Result
         (no_move, games - ended_by_line),
     ];
     for (name, count) in rows {
-        let [share, low, high] = rate(count, games).map(|share| 100.0 * share);
+        let [share, low, high] = simulation.rate(count).map(|share| 100.0 * share);
         writeln!(
             text,
             "{name:28}{:>13}  {share:6.2}%  {low:.2}% to {high:.2}%",
             grouped(count.into())
         )?;
     }
-    let [shortest, median, longest] = spread(simulation);
+    let [shortest, median, longest] = simulation.spread();
     let tallest = simulation.lengths.iter().max().copied().unwrap_or(1);
     let bar = |&games: &u64| {
         [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(8 * games).div_ceil(tallest) as usize]
@@ -151,7 +125,7 @@ fn as_text(simulation: &Simulation, position: &Position, policy: &str) -> Result
     writeln!(
         text,
         "\nPlies: mean {:.2}, median {median}\n  {shortest} {bars} {longest}",
-        mean_plies(simulation)
+        simulation.mean_plies()
     )?;
     if let Some((estimate, error)) = simulation.possible_games().filter(|_| longest > 0) {
         writeln!(

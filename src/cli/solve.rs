@@ -7,11 +7,11 @@ use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptio
 use super::output::{self, Cell, OutputOptions};
 use super::status;
 use super::tally::TallyOption;
-use crate::render::{board, words};
 use anyhow::{Context, Result};
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+use uttt::render::{self, words};
 use uttt::{CertificateError, Monitor, Position, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
@@ -48,8 +48,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     batch::protect_cache(output, cache_path.as_deref())?;
     let others = [("the cache", cache_path.as_deref()), ("the output file", output.path())];
     output::protect("--certificate", certificate.as_deref(), &others)?;
-    let mut settings = resources.settings(monitor);
-    settings.certificates = certificate.is_some();
+    let settings = resources.settings(monitor).with_certificates(certificate.is_some());
     let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
     let mut draft = Draft::of("--certificate", certificate.as_deref(), Contents::CERTIFICATE)?;
     let mut tally = tally.start(&[
@@ -57,11 +56,11 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         ("the input file", positions.input.as_deref()),
         ("the output file", output.path()),
     ])?;
-    let result = cache.with_solver(&settings, |solver| {
+    let result = cache.with_solver(&settings, query.time.filter(|_| !batch.is_many()), |solver| {
         batch.run(|batch, entry| {
             let start = Instant::now();
             let solution = solver.solve(&entry.position, &query);
-            batch.warn(solver.cache());
+            batch.warn(solver);
             if batch.is_many() {
                 tally.add(solution.value, query.ask);
             }
@@ -130,7 +129,7 @@ fn in_full(
     query: Option<&Query>,
     time: Duration,
 ) -> Result<String> {
-    let mut text = board::draw(position);
+    let mut text = render::board(position);
     writeln!(text, "\nResult:  {}", words::result(solution, position.side_to_move()))?;
     let Some(best) = solution.best_move() else { return Ok(text) };
     let is_proved = solution.value.is_exact() || solution.value == Value::AtLeastDraw;

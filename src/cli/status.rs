@@ -45,6 +45,10 @@ pub fn tell(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {}", without_controls(&message.to_string()));
 }
 
+pub fn announce_wait(cache: &Path) {
+    tell("note", format!("waiting for another process to release the lock on {}", cache.display()));
+}
+
 pub fn warn_all(warnings: Vec<String>) {
     for warning in warnings {
         tell("warning", warning);

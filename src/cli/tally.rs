@@ -2,9 +2,9 @@
 
 use super::draft::Draft;
 use super::status;
-use crate::render::words::grouped;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
+use uttt::render::words::grouped;
 use uttt::{Ask, Value};
 
 #[derive(clap::Args)]

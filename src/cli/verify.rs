@@ -2,10 +2,10 @@
 
 use super::output::{self, Cell, Output, OutputOptions};
 use super::status::open_named;
-use crate::render::{board, words};
 use anyhow::{Context, Result};
 use std::io;
 use std::path::{Path, PathBuf};
+use uttt::render::{self, words};
 use uttt::{CertificateError, Claim, MAX_CERTIFICATE_BYTES};
 
 pub const EXAMPLES: &str = "Example:
@@ -38,7 +38,7 @@ pub fn run(Arguments { certificate, output }: &Arguments) -> Result<()> {
     if output.is_text() {
         let (side, rules) = (position.side_to_move(), position.rules());
         let proved = words::value(value, side);
-        output.text(&board::draw(&position));
+        output.text(&render::board(&position));
         output.text(&format!("\nPosition:  {position}\nRules:     {rules}\nProved:    {proved} (result for {side}: {value})\n"));
     } else {
         output.row(&[Cell::text(position), Cell::text(position.rules()), Cell::text(value)])?;

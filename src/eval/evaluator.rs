@@ -1,9 +1,9 @@
 //! Runs the network on states, reusing what siblings have in common.
 
 use super::features::{self, Feature, Roles};
-use super::network::{HEAD_SHIFT, Network, Row, UNIT, head_index};
+use super::network::{HEAD_SHIFT, Row, UNIT, head_index};
 use super::row_cache::{Images, RowCache};
-use super::{InstructionSet, Kernel, Task};
+use super::{InstructionSet, Kernel, Network, Task};
 use crate::game::State;
 use bytemuck::Zeroable;
 
@@ -40,7 +40,7 @@ struct Shared {
 
 /// One thread's means of evaluation.
 pub struct Evaluator {
-    network: &'static Network,
+    network: Network,
     instruction_set: InstructionSet,
     cache: RowCache,
     /// By the parent's mover, so that one node can be judged with either side attacking.
@@ -50,10 +50,7 @@ pub struct Evaluator {
 type Sum<K> = [<K as Kernel>::Vector; 8];
 
 impl Evaluator {
-    /// The most memory that one evaluator takes.
-    pub const BYTES: usize = RowCache::BYTES + size_of::<Self>();
-
-    pub fn new(network: &'static Network, instruction_set: InstructionSet) -> Self {
+    pub fn new(network: Network, instruction_set: InstructionSet) -> Self {
         let shared = [0, 1].map(|_| Shared { without_board: None, sum: Zeroable::zeroed() });
         Self { network, instruction_set, cache: RowCache::new(), shared }
     }
@@ -197,7 +194,7 @@ impl Task for Assess<'_> {
         let roles = Roles::of(state);
         evaluator.cache.reserve(PARTS + 1);
         let mut sum = if let Some(board) = origin {
-            let parent = 1 - state.mover();
+            let parent = state.mover().opponent();
             if evaluator.shared[parent].without_board != origin {
                 let mut places = evaluator.locate_all(kernel, state, roles);
                 places[board] = places[0];

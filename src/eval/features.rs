@@ -3,9 +3,10 @@
 //! The first layer looks at all eight mirror images of a position with the same weights. A
 //! feature therefore stands for eight rows of weights: one for each image of its site.
 
+use crate::game::Side::{Attacker, Defender};
 use crate::game::class::Class;
 use crate::game::class::Standing::{Owned, Possible, Threatened};
-use crate::game::{ATTACKER, DEFENDER, State, Symmetry, grid};
+use crate::game::{Squares, State, Symmetry};
 
 /// Sites are the 81 cells, the 9 boards, the 8 lines of boards and the whole position.
 const BOARD_SITES: usize = 81;
@@ -24,7 +25,7 @@ static IMAGES: [[u8; 8]; 128] = {
             symmetry.index(site - BOARD_SITES)
         } else {
             let mut line = 0;
-            while grid::LINES[line] != symmetry.of_set(grid::LINES[site - LINE_SITES]) {
+            while Squares::LINES[line].0 != symmetry.of_set(Squares::LINES[site - LINE_SITES]).0 {
                 line += 1;
             }
             line
@@ -131,14 +132,14 @@ impl Roles {
     /// a line (3). To the defender it is of no use (0), on a line (1) or the last of one (2).
     #[inline(always)]
     pub fn of(state: &State) -> Self {
-        let undecided = !(state.boards(ATTACKER, Owned) | state.boards(DEFENDER, Owned));
-        let ones = |set: u16| NIBBLES[usize::from(set & undecided & grid::ALL)];
-        let on_line = |side| grid::on_some_line(state.boards(side, Possible));
-        let last = |side| grid::completing(state.boards(side, Owned)) & on_line(side);
-        let vital = grid::on_every_line(state.boards(ATTACKER, Possible));
+        let undecided = !(state.boards(Attacker, Owned) | state.boards(Defender, Owned));
+        let ones = |set: Squares| NIBBLES[(set & undecided).index()];
+        let on_line = |side| state.boards(side, Possible).on_some_line();
+        let last = |side| state.boards(side, Owned).completing() & on_line(side);
+        let vital = state.boards(Attacker, Possible).on_every_line();
         let attacker =
-            ones(on_line(ATTACKER)) + ones(vital | last(ATTACKER)) + ones(last(ATTACKER));
-        Self { nibbles: 3 * attacker + ones(on_line(DEFENDER)) + ones(last(DEFENDER)) }
+            ones(on_line(Attacker)) + ones(vital | last(Attacker)) + ones(last(Attacker));
+        Self { nibbles: 3 * attacker + ones(on_line(Defender)) + ones(last(Defender)) }
     }
 
     #[inline(always)]
@@ -150,16 +151,17 @@ impl Roles {
 /// The features that depend only on one board's class and role.
 #[inline(always)]
 pub fn of_board(board: usize, class: &Class, role: usize, mut emit: impl FnMut(Feature)) {
-    let owners = usize::from(class.standing[0] & 1 | (class.standing[1] & 1) << 1);
+    let owners =
+        usize::from(class.has(Attacker, Owned)) + 2 * usize::from(class.has(Defender, Owned));
     let summary = match owners {
         // A tied board is the same class whether or not it counts, so the lines tell that.
-        0 | 3 if class.free == 0 => 36,
-        0 => usize::from(class.strength[0] * 6 + class.strength[1]),
+        0 | 3 if class.free.is_empty() => 36,
+        0 => usize::from(class.strength[Attacker] * 6 + class.strength[Defender]),
         _ => 36 + owners,
     };
     emit(BOARD.feature(role, summary, board));
     emit(ROOM.feature(role, class.free_count.into(), board));
-    for cell in grid::squares(class.free) {
+    for cell in class.free.iter() {
         emit(CELL.feature(role, class.cell_use[cell].into(), board * 9 + cell));
     }
 }
@@ -169,13 +171,13 @@ pub fn of_board(board: usize, class: &Class, role: usize, mut emit: impl FnMut(F
 pub fn of_lines(state: &State, mut emit: impl FnMut(Feature)) {
     let prospect = |board: usize| {
         let sides = |standing| {
-            let holds = |side| usize::from(state.boards(side, standing) >> board & 1);
-            holds(ATTACKER) + 2 * holds(DEFENDER)
+            let holds = |side| usize::from(state.boards(side, standing).contains(board));
+            holds(Attacker) + 2 * holds(Defender)
         };
         if sides(Owned) == 0 { sides(Possible) } else { 3 + sides(Owned) }
     };
-    for (index, line) in grid::LINES.into_iter().enumerate() {
-        let (first, last) = (line.trailing_zeros() as usize, line.ilog2() as usize);
+    for (index, line) in Squares::LINES.into_iter().enumerate() {
+        let (first, last) = (line.0.trailing_zeros() as usize, line.0.ilog2() as usize);
         let (low, high) =
             (prospect(first).min(prospect(last)), prospect(first).max(prospect(last)));
         let kind = prospect(first.midpoint(last)) * 28 + high * (high + 1) / 2 + low;
@@ -186,22 +188,21 @@ pub fn of_lines(state: &State, mut emit: impl FnMut(Feature)) {
 /// The features of the mover's choices.
 #[inline(always)]
 pub fn of_turn(state: &State, roles: Roles, mut emit: impl FnMut(Feature)) {
-    let (mover, opponent) = (state.mover(), 1 - state.mover());
+    let (mover, opponent) = (state.mover(), state.mover().opponent());
     let Some(board) = state.forced() else {
-        return emit(FREE_MOVE.feature(0, mover, 0));
+        return emit(FREE_MOVE.feature(0, mover.index(), 0));
     };
     let safe = state.safe_replies();
-    emit(FORCED.feature(roles.get(board), mover * 10 + safe.count_ones() as usize, board));
+    emit(FORCED.feature(roles.get(board), mover.index() * 10 + safe.len() as usize, board));
     let class = state.class(board);
-    for cell in grid::squares(safe) {
-        let uses = usize::from(class.cell_use[cell]);
-        let blocks = uses >> (2 * opponent) & 3 == 3;
-        let effect = (uses >> (2 * mover) & 3) * 2 + usize::from(blocks);
-        let bit = |set: u16| usize::from(set >> cell & 1);
+    for cell in safe.iter() {
+        let blocks = class.use_to(opponent, cell) == 3;
+        let effect = class.use_to(mover, cell) * 2 + usize::from(blocks);
+        let bit = |set: Squares| usize::from(set.contains(cell));
         let danger =
             bit(state.boards(opponent, Possible)) + bit(state.boards(opponent, Threatened));
         let target = bit(state.open()) * (1 + roles.get(cell) / 3 * 3 + danger);
-        emit(MOVE.feature(target, mover * 8 + effect, board * 9 + cell));
+        emit(MOVE.feature(target, mover.index() * 8 + effect, board * 9 + cell));
     }
 }
 

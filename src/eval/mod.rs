@@ -4,6 +4,7 @@
 mod avx2;
 mod evaluator;
 pub(crate) mod features;
+mod file;
 mod kernel;
 pub(crate) mod network;
 pub(crate) mod ordering;
@@ -12,5 +13,5 @@ mod row_cache;
 mod tests;
 
 pub(crate) use evaluator::{Evaluator, Outlook};
+pub(crate) use file::{Network, Networks};
 pub(crate) use kernel::{InstructionSet, Kernel, Task};
-pub(crate) use network::{Network, Networks};

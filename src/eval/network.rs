@@ -39,42 +39,17 @@ pub struct Head {
     pub output_bias: [i32; 16],
 }
 
-/// All weights. A network's file in `data/` holds exactly these bytes.
+/// All weights. A network's file holds exactly these bytes after its header.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Network {
+pub struct Weights {
     pub rows: [Row; ROWS],
     pub heads: [Head; HEADS],
     pub ordering: [super::ordering::Weights; HEADS],
 }
 
-#[repr(C, align(64))]
-struct AlignedBytes([u8; size_of::<Network>()]);
-
-#[cfg(target_endian = "big")]
-compile_error!("the networks in data/ are little-endian");
-
-static PROOF: AlignedBytes = AlignedBytes(*include_bytes!("../../data/network.bin"));
-static PLAY: AlignedBytes = AlignedBytes(*include_bytes!("../../data/play-network.bin"));
-
-/// Two networks of one shape, trained for different jobs.
-#[derive(Clone, Copy)]
-pub struct Networks {
-    /// Judges whether the attacker wins, and what a proof will cost.
-    pub proof: &'static Network,
-    /// Judges the expected score of a defender to move. Only its first output means anything.
-    pub play: &'static Network,
-}
-
-impl Networks {
-    /// The networks that ship with the program.
-    pub fn built_in() -> Self {
-        Self { proof: bytemuck::from_bytes(&PROOF.0), play: bytemuck::from_bytes(&PLAY.0) }
-    }
-}
-
 /// Which head judges a state.
 #[inline(always)]
 pub fn head_index(state: &State) -> usize {
-    state.rules().index() * 2 + state.mover()
+    state.rules().index() * 2 + state.mover().index()
 }

@@ -1,20 +1,38 @@
-//! A move's promise at a glance: the sum of four learnt numbers. It orders the moves of subtrees
-//! that are too small to repay the network.
+//! A move's promise without the network: the sum of four learnt numbers. It orders the moves of
+//! subtrees that are too small to repay the network.
+//!
+//! Each number comes from a table of its own, and the four tables lie one after another.
 
 use super::features::Roles;
+use crate::game::Side::{Attacker, Defender};
 use crate::game::class::Standing::Possible;
-use crate::game::{ATTACKER, Move, Overview, State, grid};
+use crate::game::{Move, Overview, State};
 
 /// A board's role, and each side's strength in it.
-const BOARD_KINDS: usize = 12 * 36;
+const BOARD_KINDS: usize = 12 * 6 * 6;
+/// The values of [`Class::cell_use`](crate::game::class::Class::cell_use).
+const CELL_USES: usize = 16;
 /// The number of safe replies, from 0 to 9, or a free move.
 const MOBILITIES: usize = 11;
+/// Whether a board is owned, and whether it is possible, for each side.
+const FATES: usize = 16;
+/// From 0 to 9.
+const BOARD_COUNTS: usize = 10;
+/// The roles that a board can have for the attacker.
+const ATTACKER_ROLES: usize = 4;
+/// From 0 to 3 or more boards in which one mark settles the question.
+const THREAT_COUNTS: usize = 4;
 
+/// What the mark does: by the kind of its board, and the use of its cell.
 const EFFECT: usize = 0;
-const TARGET: usize = EFFECT + BOARD_KINDS * 16;
+/// Where it sends: by the kind of that board or a free move, and the opponent's mobility.
+const TARGET: usize = EFFECT + BOARD_KINDS * CELL_USES;
+/// What becomes of the lines: by its board's fate, the boards left on the attacker's lines, and
+/// its board's role.
 const LINES: usize = TARGET + (BOARD_KINDS + 1) * MOBILITIES;
-const THREATS: usize = LINES + 16 * 10 * 4;
-const PER_HEAD: usize = THREATS + MOBILITIES * 16;
+/// How sharp it leaves the game: by the opponent's mobility, and each side's threats.
+const THREATS: usize = LINES + FATES * BOARD_COUNTS * ATTACKER_ROLES;
+const PER_HEAD: usize = THREATS + MOBILITIES * THREAT_COUNTS * THREAT_COUNTS;
 
 /// The numbers for one rule set and mover. The length is a power of two, to spare bounds checks.
 pub type Weights = [i16; PER_HEAD.next_power_of_two()];
@@ -29,21 +47,23 @@ fn board_kind(state: &State, roles: Roles, board: usize) -> usize {
 #[inline(always)]
 pub fn features(state: &State, roles: Roles, mv: Move, next: &Overview) -> [usize; 4] {
     let (board, cell) = (mv.board().index(), mv.cell().index());
+    let cell_use = usize::from(state.class(board).cell_use[cell]);
     let (target, mobility) = match next.forced() {
-        Some(_) => (board_kind(state, roles, cell), next.safe_replies().count_ones() as usize),
+        Some(_) => (board_kind(state, roles, cell), next.safe_replies().len() as usize),
         None => (BOARD_KINDS, MOBILITIES - 1),
     };
     let [attacker, defender] = state.class_after(mv).standing;
     let fate = usize::from(attacker & 3 | (defender & 3) << 2);
-    let on_lines = grid::on_some_line(next.boards(ATTACKER, Possible)).count_ones() as usize;
-    let threats = |side| next.settling_boards(side).count_ones().min(3) as usize;
+    let on_lines = next.boards(Attacker, Possible).on_some_line().len() as usize;
+    let attacker_role = roles.get(board) / 3;
+    let threats = |side| (next.settling_boards(side).len() as usize).min(THREAT_COUNTS - 1);
     [
-        EFFECT
-            + board_kind(state, roles, board) * 16
-            + usize::from(state.class(board).cell_use[cell]),
+        EFFECT + board_kind(state, roles, board) * CELL_USES + cell_use,
         TARGET + target * MOBILITIES + mobility,
-        LINES + (fate * 10 + on_lines) * 4 + roles.get(board) / 3,
-        THREATS + mobility * 16 + threats(0) * 4 + threats(1),
+        LINES + (fate * BOARD_COUNTS + on_lines) * ATTACKER_ROLES + attacker_role,
+        THREATS
+            + (mobility * THREAT_COUNTS + threats(Attacker)) * THREAT_COUNTS
+            + threats(Defender),
     ]
 }
 

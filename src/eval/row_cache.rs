@@ -19,8 +19,6 @@ pub struct RowCache {
 }
 
 impl RowCache {
-    pub const BYTES: usize = CAPACITY * size_of::<Images>() + (size_of::<u64>() << SLOT_BITS);
-
     pub fn new() -> Self {
         Self { slots: bytemuck::zeroed_box(), sums: Vec::with_capacity(CAPACITY) }
     }

@@ -18,9 +18,9 @@ fn plain_logit(network: &Network, state: &State) -> i32 {
     Portable.head(pooled, &network.heads[head_index(state)])[0] >> network::HEAD_SHIFT
 }
 
-fn check_all_paths_agree(network: &'static Network) {
-    let mut fastest = Evaluator::new(network, InstructionSet::fastest());
-    let mut portable = Evaluator::new(network, InstructionSet::Portable);
+fn check_all_paths_agree(network: &Network) {
+    let mut fastest = Evaluator::new(network.clone(), InstructionSet::fastest());
+    let mut portable = Evaluator::new(network.clone(), InstructionSet::Portable);
     for (position, attacker, state) in questions(&random_positions(8)) {
         let outlook = fastest.assess(&state);
         assert_eq!(outlook, portable.assess(&state));
@@ -44,13 +44,13 @@ fn check_all_paths_agree(network: &'static Network) {
 
 #[test]
 fn kernels_shortcuts_and_mirror_images_agree() {
-    check_all_paths_agree(Networks::built_in().proof);
-    check_all_paths_agree(Networks::built_in().play);
+    check_all_paths_agree(&Networks::built_in().proof);
+    check_all_paths_agree(&Networks::built_in().play);
 }
 
 #[test]
 fn they_agree_where_sums_overflow_too() {
-    let mut network: Box<Network> = bytemuck::zeroed_box();
+    let mut network: Box<network::Weights> = bytemuck::zeroed_box();
     fastrand::Rng::with_seed(1).fill(bytemuck::bytes_of_mut(&mut *network));
-    check_all_paths_agree(Box::leak(network));
+    check_all_paths_agree(&network.into());
 }

@@ -1,5 +1,6 @@
 //! Players, squares and moves.
 
+use super::Squares;
 use std::fmt;
 
 /// One of the two sides.
@@ -63,8 +64,8 @@ impl Square {
         Self(index as u8)
     }
 
-    pub(crate) const fn bit(self) -> u16 {
-        1 << self.0
+    pub(crate) const fn alone(self) -> Squares {
+        Squares::only(self.index())
     }
 
     pub(crate) const fn letter(self) -> u8 {
@@ -107,12 +108,29 @@ impl Move {
         Self::at(row / 3 * 3 + column / 3, row % 3 * 3 + column % 3)
     }
 
-    pub(crate) const fn row_column(self) -> (usize, usize) {
+    /// The move at a row and column of the 9x9 grid, each from 0 at the top left to 8.
+    pub const fn from_row_column(row: usize, column: usize) -> Option<Self> {
+        if row < 9 && column < 9 { Some(Self::at_row_column(row, column)) } else { None }
+    }
+
+    /// The row and the column in the 9x9 grid, counted from 0 at the top left.
+    pub const fn row_column(self) -> (usize, usize) {
         let (board, cell) = (self.board().index(), self.cell().index());
         (board / 3 * 3 + cell / 3, board % 3 * 3 + cell % 3)
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    /// The move with this [index](Move::index), from 0 to 80.
+    pub const fn from_index(index: usize) -> Option<Self> {
+        if index < 81 { Some(Self::at(index / 9, index % 9)) } else { None }
+    }
+
+    /// 9 x board + cell, from 0 (`aa`) to 80 (`ii`).
+    pub const fn index(self) -> usize {
+        9 * self.board().index() + self.cell().index()
+    }
+
+    /// The 81 cells, in the order of their indices.
+    pub fn all() -> impl Iterator<Item = Self> {
         (0..81).map(|index| Self::at(index / 9, index % 9))
     }
 

@@ -3,8 +3,9 @@
 //! Marks inside a decided board cannot affect later play, so they are left out. Cache files store
 //! these numbers: `docs/formats.md` fixes their meaning.
 
+use super::squares::filling_index;
 use super::tables::{RANK_OF_FILLING, UNDECIDED_FILLINGS};
-use super::{BoardStatus, Player, Position, Rules, Setup, Square, Symmetry, grid};
+use super::{BoardStatus, Player, Position, Rules, Setup, Square, Squares, Symmetry};
 
 /// Undecided boards take the digits below this one, and won boards those above it.
 const TIED: u16 = UNDECIDED_FILLINGS.len() as u16;
@@ -15,16 +16,39 @@ const FREE_MOVE: usize = 9;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ExactKey(pub u128);
 
+/// The same for two positions exactly if, under one rule set, they are mirror images of each other
+/// once the marks in decided boards are left out. Such positions have the same value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CanonicalKey(u128);
+
+impl CanonicalKey {
+    /// The key as a number, which later releases keep. It does not hold the rule set.
+    pub const fn to_u128(self) -> u128 {
+        self.0
+    }
+}
+
+impl Position {
+    /// The key that all mirror images of this position share.
+    pub fn canonical_key(&self) -> CanonicalKey {
+        CanonicalKey(ExactKey::canonical(self).0.0)
+    }
+
+    /// The mirror image that stands for all of them, and the symmetry that leads to it.
+    pub fn canonical(&self) -> (Self, Symmetry) {
+        let symmetry = ExactKey::canonical(self).1;
+        (symmetry.of_position(self), symmetry)
+    }
+}
+
 impl ExactKey {
     #[inline]
     pub fn of(position: &Position) -> Self {
         let digit = |board: Square| match position.board_status(board) {
-            BoardStatus::Undecided => {
-                RANK_OF_FILLING[grid::filling_index(position.marks[board.index()])]
-            }
+            BoardStatus::Undecided => RANK_OF_FILLING[filling_index(position.marks[board.index()])],
             BoardStatus::Tied => TIED,
             BoardStatus::Won(winner) => {
-                TIED + 1 + winner.index() as u16 * 512 + position.free_cells(board)
+                TIED + 1 + winner.index() as u16 * 512 + position.free_cells(board).0
             }
         };
         let boards = Square::all().fold(0, |key, board| key * RADIX + u128::from(digit(board)));
@@ -43,7 +67,7 @@ impl ExactKey {
     /// The position with this key, if there is one. Its decided boards come without their marks.
     pub fn position(self, rules: Rules) -> Option<Position> {
         let turn = (self.0 % 20) as usize;
-        let mut setup = Setup::empty(Player::BOTH[turn % 2]);
+        let mut setup = Setup::new(Player::BOTH[turn % 2]);
         setup.forced = Square::new(turn / 2);
         let mut boards = self.0 / 20;
         for board in (0..9).rev() {
@@ -53,16 +77,16 @@ impl ExactKey {
                 0..TIED => setup.marks[board] = UNDECIDED_FILLINGS[usize::from(digit)],
                 TIED => {
                     (setup.stated[board], setup.unnamed[board]) =
-                        (Some(BoardStatus::Tied), grid::ALL);
+                        (Some(BoardStatus::Tied), Squares::ALL);
                 }
                 _ => {
                     let won = digit - TIED - 1;
                     setup.stated[board] =
                         Some(BoardStatus::Won(Player::BOTH[usize::from(won / 512)]));
-                    setup.unnamed[board] = grid::ALL & !won;
+                    setup.unnamed[board] = !Squares::from_low_bits(won);
                 }
             }
         }
-        setup.validate(rules).ok().filter(|position| Self::of(position) == self)
+        setup.build(rules).ok().filter(|position| Self::of(position) == self)
     }
 }

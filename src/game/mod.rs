@@ -1,39 +1,38 @@
 //! The rules. This is the only layer that knows how the rule sets differ.
 //!
-//! [`Position`] follows the rules plainly and keeps every mark. [`State`] is its reduced, fast
-//! form for the searches.
+//! [`Position`] follows the rules plainly and keeps every mark. [`reduced`] holds its fast form
+//! for the searches.
 
-pub(crate) mod class;
 mod coordinates;
 mod exact_key;
-pub(crate) mod grid;
-mod overview;
-mod portrait;
+mod fact;
+mod packed;
 mod position;
+mod question;
+mod record;
+mod reduced;
 mod rules;
 mod setup;
-mod state;
+pub(crate) mod squares;
 mod symmetry;
-mod tactics;
-#[cfg(test)]
-mod tests;
 mod value;
-mod zobrist;
 
 mod tables {
-    use super::{class::Class, grid::FILLINGS};
+    use super::{Squares, class::Class, squares::FILLINGS};
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 }
 
 pub use coordinates::{Move, Player, Square};
+pub use exact_key::CanonicalKey;
 pub(crate) use exact_key::ExactKey;
-pub(crate) use overview::Overview;
-pub(crate) use portrait::Portrait;
+pub(crate) use fact::{Contradiction, Fact};
+pub(crate) use packed::PackedPosition;
 pub use position::{BoardStatus, IllegalMove, Outcome, Position};
+pub(crate) use question::{Answer, Question};
+pub use record::{Game, Level, Seat};
+pub(crate) use reduced::{Key, Overview, Side, State, class};
 pub use rules::Rules;
-pub use setup::ImpossiblePosition;
-pub(crate) use setup::Setup;
-pub(crate) use state::{ATTACKER, DEFENDER, State};
-pub(crate) use symmetry::Symmetry;
+pub use setup::{ImpossibleKind, ImpossiblePosition, Setup};
+pub(crate) use squares::Squares;
+pub use symmetry::Symmetry;
 pub use value::Value;
-pub(crate) use zobrist::Key;

@@ -1,6 +1,6 @@
 //! A legal position, and the rules in their plain form.
 
-use super::{Move, Player, Rules, Square, grid};
+use super::{Move, Player, Rules, Square, Squares};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,11 +44,11 @@ pub enum IllegalMove {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
     /// By board, then by player.
-    pub(super) marks: [[u16; 2]; 9],
+    pub(super) marks: [[Squares; 2]; 9],
     /// The cells that hold a mark. In a decided board the notation may not have said whose.
-    pub(super) filled: [u16; 9],
-    pub(super) won: [u16; 2],
-    pub(super) closed: u16,
+    pub(super) filled: [Squares; 9],
+    pub(super) won: [Squares; 2],
+    pub(super) closed: Squares,
     pub(super) side: Player,
     pub(super) forced: Option<Square>,
     pub(super) rules: Rules,
@@ -62,10 +62,10 @@ impl Position {
 
     pub(crate) const fn start_with(side: Player, rules: Rules) -> Self {
         Self {
-            marks: [[0; 2]; 9],
-            filled: [0; 9],
-            won: [0; 2],
-            closed: 0,
+            marks: [[Squares::NONE; 2]; 9],
+            filled: [Squares::NONE; 9],
+            won: [Squares::NONE; 2],
+            closed: Squares::NONE,
             side,
             forced: None,
             rules,
@@ -90,18 +90,41 @@ impl Position {
     /// The number of marks, unless a closed board was given without its cells.
     pub fn ply(&self) -> Option<u32> {
         let painted_over = Square::all().any(|board| self.is_painted_over(board));
-        (!painted_over).then(|| self.filled.iter().map(|cells| cells.count_ones()).sum())
+        (!painted_over).then(|| self.filled.iter().map(|cells| cells.len()).sum())
     }
 
     /// The mark in a cell, if it holds one and the notation said whose.
     pub fn mark(&self, cell: Move) -> Option<Player> {
         let marks = self.marks[cell.board().index()];
-        Player::BOTH.into_iter().find(|player| marks[player.index()] & cell.cell().bit() != 0)
+        Player::BOTH.into_iter().find(|player| marks[player.index()].contains(cell.cell().index()))
+    }
+
+    /// The [mark](Position::mark) of each cell, by its [index](Move::index).
+    pub fn cells(&self) -> [Option<Player>; 81] {
+        std::array::from_fn(|index| self.mark(Move::at(index / 9, index % 9)))
+    }
+
+    /// The number of small boards that a player has won.
+    pub const fn boards_won(&self, player: Player) -> u32 {
+        self.won[player.index()].len()
+    }
+
+    /// Whether a move is legal and wins its small board.
+    pub fn wins_board(&self, mv: Move) -> bool {
+        self.play(mv).is_ok_and(|next| next.won != self.won)
+    }
+
+    /// Whether a move is legal and lets the opponent play on in any open board.
+    pub fn gives_free_move(&self, mv: Move) -> bool {
+        self.play(mv).is_ok_and(|next| next.forced.is_none() && next.outcome().is_none())
     }
 
     /// How a small board stands.
     pub fn board_status(&self, board: Square) -> BoardStatus {
-        match Player::BOTH.into_iter().find(|player| self.won[player.index()] & board.bit() != 0) {
+        match Player::BOTH
+            .into_iter()
+            .find(|player| self.won[player.index()].contains(board.index()))
+        {
             Some(winner) => BoardStatus::Won(winner),
             None if self.is_closed(board) => BoardStatus::Tied,
             None => BoardStatus::Undecided,
@@ -111,31 +134,31 @@ impl Position {
     /// How the game ended, or `None` while it goes on.
     #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
-        self.rules.outcome(self.owned(), self.closed != grid::ALL)
+        self.rules.outcome(self.owned(), self.closed != Squares::ALL)
     }
 
     /// The legal moves in alphabetical order. A finished game has none.
     #[inline]
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + use<> {
         let filled = self.filled;
-        grid::squares(self.playable()).flat_map(move |board| {
-            grid::squares(grid::ALL & !filled[board]).map(move |cell| Move::at(board, cell))
-        })
+        self.playable()
+            .iter()
+            .flat_map(move |board| (!filled[board]).iter().map(move |cell| Move::at(board, cell)))
     }
 
     #[inline]
-    fn playable(&self) -> u16 {
+    fn playable(&self) -> Squares {
         match self.forced {
-            Some(board) => board.bit(),
-            None if self.outcome().is_some() => 0,
-            None => grid::ALL & !self.closed,
+            Some(board) => board.alone(),
+            None if self.outcome().is_some() => Squares::NONE,
+            None => !self.closed,
         }
     }
 
     /// The number of legal moves.
     #[inline]
     pub(crate) fn move_count(&self) -> u32 {
-        grid::squares(self.playable()).map(|board| 9 - self.filled[board].count_ones()).sum()
+        self.playable().iter().map(|board| 9 - self.filled[board].len()).sum()
     }
 
     /// Any legal move, each as likely as the others.
@@ -146,12 +169,12 @@ impl Position {
 
     /// The empty cells of the boards that are not closed.
     pub fn cells_left(&self) -> u32 {
-        Square::all().map(|board| self.free_cells(board).count_ones()).sum()
+        Square::all().map(|board| self.free_cells(board).len()).sum()
     }
 
     /// Whether a player has three boards in a line.
     pub(crate) fn has_line(&self) -> bool {
-        self.owned().into_iter().any(grid::has_line)
+        self.owned().into_iter().any(Squares::has_line)
     }
 
     /// The position after a move.
@@ -174,15 +197,16 @@ impl Position {
     pub(crate) fn after(&self, mv: Move) -> Self {
         let (board, side) = (mv.board(), self.side.index());
         let mut next = *self;
-        next.marks[board.index()][side] |= mv.cell().bit();
-        next.filled[board.index()] |= mv.cell().bit();
-        let has_winner = (self.won[0] | self.won[1]) & board.bit() != 0;
-        let wins = !has_winner && grid::has_line(next.marks[board.index()][side]);
+        next.marks[board.index()][side] |= mv.cell().alone();
+        next.filled[board.index()] |= mv.cell().alone();
+        let has_winner = (self.won[0] | self.won[1]).contains(board.index());
+        let wins = !has_winner && next.marks[board.index()][side].has_line();
         if wins {
-            next.won[side] |= board.bit();
+            next.won[side] |= board.alone();
         }
-        if next.filled[board.index()] == grid::ALL || wins && !self.rules.won_boards_stay_open() {
-            next.closed |= board.bit();
+        if next.filled[board.index()] == Squares::ALL || wins && !self.rules.won_boards_stay_open()
+        {
+            next.closed |= board.alone();
         }
         next.side = self.side.opponent();
         let sent = !next.is_closed(mv.cell()) && next.outcome().is_none();
@@ -196,36 +220,36 @@ impl Position {
         let opponent = player.opponent().index();
         let owned = self.owned();
         let mut possible = owned[player.index()];
-        for board in grid::squares(grid::ALL & !(self.closed | self.won[0] | self.won[1])) {
-            let has_room = grid::has_line(grid::ALL & !self.marks[board][opponent]);
-            possible |= u16::from(has_room || self.rules.ties_count()) << board;
+        for board in (!(self.closed | self.won[0] | self.won[1])).iter() {
+            let has_room = (!self.marks[board][opponent]).has_line();
+            possible |= Squares::only_if(board, has_room || self.rules.ties_count());
         }
         self.rules.could_win(possible, owned[opponent])
     }
 
     /// The boards that count for X and for O.
     #[inline]
-    fn owned(&self) -> [u16; 2] {
-        let tied = self.closed & !(self.won[0] | self.won[1]);
+    fn owned(&self) -> [Squares; 2] {
+        let tied = self.closed - (self.won[0] | self.won[1]);
         self.won.map(|won| if self.rules.ties_count() { won | tied } else { won })
     }
 
     pub(crate) const fn is_closed(&self, board: Square) -> bool {
-        self.closed & board.bit() != 0
+        self.closed.contains(board.index())
     }
 
     /// Whether a cell holds a mark, even if the notation did not say whose.
     pub const fn is_filled(&self, cell: Move) -> bool {
-        self.filled[cell.board().index()] & cell.cell().bit() != 0
+        self.filled[cell.board().index()].contains(cell.cell().index())
     }
 
     /// Whether a closed board was given as one letter, without its cells.
     pub(crate) fn is_painted_over(&self, board: Square) -> bool {
-        self.is_closed(board) && self.marks[board.index()] == [0; 2]
+        self.is_closed(board) && self.marks[board.index()] == [Squares::NONE; 2]
     }
 
     /// The cells of a board that can still be played.
-    pub(crate) const fn free_cells(&self, board: Square) -> u16 {
-        if self.is_closed(board) { 0 } else { grid::ALL & !self.filled[board.index()] }
+    pub(crate) fn free_cells(&self, board: Square) -> Squares {
+        if self.is_closed(board) { Squares::NONE } else { !self.filled[board.index()] }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::class::Class;
 use super::tables::{CLASS_COUNT, CLASSES};
-use super::{Outcome, Player, grid};
+use super::{Outcome, Player, Squares};
 use std::fmt;
 
 /// A rule set.
@@ -64,14 +64,14 @@ impl Rules {
 
     /// How the game stands, given the boards that count for X and for O.
     #[inline(always)]
-    pub(crate) fn outcome(self, owned: [u16; 2], moves_left: bool) -> Option<Outcome> {
-        match [grid::has_line(owned[0]), grid::has_line(owned[1])] {
+    pub(crate) fn outcome(self, owned: [Squares; 2], moves_left: bool) -> Option<Outcome> {
+        match [owned[0].has_line(), owned[1].has_line()] {
             [true, true] => Some(Outcome::Draw),
             [true, false] => Some(Outcome::Win(Player::X)),
             [false, true] => Some(Outcome::Win(Player::O)),
             _ if moves_left => None,
             _ if !self.majority_wins() => Some(Outcome::Draw),
-            _ => Some(match owned[0].count_ones().cmp(&owned[1].count_ones()) {
+            _ => Some(match owned[0].len().cmp(&owned[1].len()) {
                 std::cmp::Ordering::Greater => Outcome::Win(Player::X),
                 std::cmp::Ordering::Equal => Outcome::Draw,
                 std::cmp::Ordering::Less => Outcome::Win(Player::O),
@@ -81,9 +81,8 @@ impl Rules {
 
     /// Whether a side could win if it took every board that is still `possible` for it.
     #[inline(always)]
-    pub(crate) fn could_win(self, possible: u16, opponent_owned: u16) -> bool {
-        grid::has_line(possible)
-            || self.majority_wins() && possible.count_ones() > opponent_owned.count_ones()
+    pub(crate) fn could_win(self, possible: Squares, opponent_owned: Squares) -> bool {
+        possible.has_line() || self.majority_wins() && possible.len() > opponent_owned.len()
     }
 }
 

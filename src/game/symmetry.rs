@@ -1,9 +1,10 @@
 //! The eight symmetries of the square. Each acts on the big grid and on every board alike.
 
-use super::{Move, Position, Square, grid};
+use super::{Move, Position, Square, Squares};
 
-/// A rotation or reflection. Bit 0 mirrors the columns, bit 1 the rows, and bit 2 then transposes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A rotation or reflection. It changes nothing about a position but where things are.
+// Bit 0 mirrors the columns, bit 1 the rows, and bit 2 then transposes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symmetry(usize);
 
 static SET_IMAGES: [[u16; 512]; 8] = {
@@ -18,16 +19,18 @@ static SET_IMAGES: [[u16; 512]; 8] = {
 };
 
 impl Symmetry {
+    /// All eight. The first changes nothing.
     pub const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
     /// Where the square with this index goes.
-    pub const fn index(self, square: usize) -> usize {
+    pub(crate) const fn index(self, square: usize) -> usize {
         let column = if self.0 & 1 == 0 { square % 3 } else { 2 - square % 3 };
         let row = if self.0 & 2 == 0 { square / 3 } else { 2 - square / 3 };
         if self.0 & 4 == 0 { row * 3 + column } else { column * 3 + row }
     }
 
+    /// The symmetry that undoes this one.
     pub const fn inverse(self) -> Self {
         // Only the two quarter turns are not their own inverses.
         match self.0 {
@@ -38,7 +41,7 @@ impl Symmetry {
     }
 
     /// The place in [`Symmetry::ALL`].
-    pub const fn number(self) -> usize {
+    pub(crate) const fn number(self) -> usize {
         self.0
     }
 
@@ -50,14 +53,25 @@ impl Symmetry {
         Self(self.0 ^ mirrors ^ next.0 & 4)
     }
 
-    pub const fn of_set(self, set: u16) -> u16 {
-        SET_IMAGES[self.0][(set & grid::ALL) as usize]
+    pub(crate) const fn of_set(self, set: Squares) -> Squares {
+        Squares(SET_IMAGES[self.0][set.index()])
     }
 
+    /// Where a board, or a cell of a board, goes.
+    pub const fn of_square(self, square: Square) -> Square {
+        Square::at(self.index(square.index()))
+    }
+
+    /// Where a move goes.
     pub const fn of_move(self, mv: Move) -> Move {
-        Move::at(self.index(mv.board().index()), self.index(mv.cell().index()))
+        Move::new(self.of_square(mv.board()), self.of_square(mv.cell()))
     }
 
+    pub(crate) fn of_line(self, line: &[Move]) -> Vec<Move> {
+        line.iter().map(|&mv| self.of_move(mv)).collect()
+    }
+
+    /// The mirror image of a position.
     pub fn of_position(self, position: &Position) -> Position {
         let mut image = *position;
         for board in 0..9 {
@@ -66,7 +80,7 @@ impl Symmetry {
         }
         image.won = position.won.map(|set| self.of_set(set));
         image.closed = self.of_set(position.closed);
-        image.forced = position.forced.map(|board| Square::at(self.index(board.index())));
+        image.forced = position.forced.map(|board| self.of_square(board));
         image
     }
 }

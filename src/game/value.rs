@@ -1,6 +1,6 @@
 //! What is proved about a position.
 
-use super::{Outcome, Player};
+use super::{Outcome, Player, Side};
 use std::fmt;
 
 /// What is proved for the side to move, with best play by both. No estimate ever sets it.
@@ -90,19 +90,26 @@ impl Value {
         }
     }
 
-    /// The value that an answer to "does one side win?" proves.
-    pub(crate) const fn of_answer(about_mover: bool, wins: bool) -> Self {
-        let value = if wins { Self::Win } else { Self::AtMostDraw };
-        if about_mover { value } else { value.for_opponent() }
+    /// What it proves for a `mover` on one side of a question that the `successful` side succeeds.
+    pub(crate) const fn of_success(mover: Side, successful: Side) -> Self {
+        match (mover, successful) {
+            (Side::Attacker, Side::Attacker) => Self::Win,
+            (Side::Attacker, Side::Defender) => Self::AtMostDraw,
+            (Side::Defender, Side::Attacker) => Self::Loss,
+            (Side::Defender, Side::Defender) => Self::AtLeastDraw,
+        }
     }
 
-    /// The answer to "does one side win?", if this value holds it.
-    pub(crate) const fn answer(self, about_mover: bool) -> Option<bool> {
-        let value = if about_mover { self } else { self.for_opponent() };
-        match (value.worst(), value.best()) {
-            (2, _) => Some(true),
-            (_, 2) => None,
-            _ => Some(false),
+    /// The side that succeeds in a question in which the mover is on this side, if this value tells.
+    pub(crate) const fn successful_side(self, mover: Side) -> Option<Side> {
+        let for_attacker = match mover {
+            Side::Attacker => self,
+            Side::Defender => self.for_opponent(),
+        };
+        match for_attacker {
+            Self::Win => Some(Side::Attacker),
+            Self::Draw | Self::Loss | Self::AtMostDraw => Some(Side::Defender),
+            Self::AtLeastDraw | Self::Unknown => None,
         }
     }
 }

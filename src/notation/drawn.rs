@@ -1,6 +1,6 @@
 //! A drawn grid: nine lines of nine marks, as on paper or as `uttt show` prints it.
 
-use super::{Parsed, Reader, mark_symbol, refuse};
+use super::{Kind, Parsed, Reader, mark_symbol, refuse};
 use crate::game::{Move, Player, Position, Setup};
 
 const EMPTY: &str = ".·_";
@@ -40,7 +40,7 @@ pub fn looks_like(text: &str) -> bool {
 }
 
 pub fn read(text: &str, reader: Reader) -> Parsed<Setup> {
-    let mut setup = Setup::empty(Player::X);
+    let mut setup = Setup::new(Player::X);
     let rows: Vec<_> = text.lines().filter_map(cells).filter(|cells| !cells.is_empty()).collect();
     if rows.len() != 9 {
         return refuse!("the grid has {} rows of X, O and `.`, not 9", rows.len());
@@ -54,16 +54,14 @@ pub fn read(text: &str, reader: Reader) -> Parsed<Setup> {
         }
     }
     if reader.board.is_none() {
-        return refuse!(
-            "a grid does not say where the next move must go: give `--board a` to `--board i`, or `--board free`"
+        return refuse!(Kind::Ambiguous; "a grid does not say where the next move must go: give `--board a` to `--board i`, or `--board free`"
         );
     }
     let first = reader.first.unwrap_or(Player::X);
     let (own, other) = (setup.mark_count(first), setup.mark_count(first.opponent()));
     if other == own + 1 {
         let second = first.opponent();
-        return refuse!(
-            "{second} has more marks than {first}; if {second} started, give `--first {second}`"
+        return refuse!(Kind::Ambiguous; "{second} has more marks than {first}; if {second} started, give `--first {second}`"
         );
     }
     setup.side = if own == other { first } else { first.opponent() };

@@ -1,7 +1,7 @@
 //! UGI FEN: the 9x9 rows from the top, the side to move, a counter and the last move.
 
 use super::moves::{algebraic, read_algebraic};
-use super::{Parsed, mark_symbol, quoted, read_side, refuse};
+use super::{Kind, Parsed, mark_symbol, quoted, read_side, refuse};
 use crate::game::{Move, Player, Position, Rules, Setup};
 
 pub fn read(text: &str, rules: Rules) -> Parsed<Setup> {
@@ -12,7 +12,7 @@ pub fn read(text: &str, rules: Rules) -> Parsed<Setup> {
             fields.len()
         );
     };
-    let mut setup = Setup::empty(read_side(side)?);
+    let mut setup = Setup::new(read_side(side)?);
     let rows: Vec<&str> = rows.split('/').collect();
     if rows.len() != 9 {
         return refuse!("the FEN has {} rows, not 9", rows.len());
@@ -27,7 +27,7 @@ pub fn read(text: &str, rules: Rules) -> Parsed<Setup> {
                 quoted(last_move)
             );
         };
-        let position = setup.validate(rules)?;
+        let position = setup.build(rules)?;
         if position.mark(mv) != Some(setup.side.opponent()) {
             return refuse!(
                 "the last move is `{last_move}`, but {} has no mark there",
@@ -80,8 +80,7 @@ pub fn write(position: &Position) -> Parsed<String> {
             let sends_there =
                 |&mv: &Move| mv.cell() == board && position.mark(mv) == Some(last_mover);
             let Some(mv) = Move::all().find(sends_there) else {
-                return refuse!(
-                    "a FEN needs a last move, but no mark of {last_mover} sends to board {board}"
+                return refuse!(Kind::Unwritable; "a FEN needs a last move, but no mark of {last_mover} sends to board {board}"
                 );
             };
             algebraic(mv)

@@ -1,35 +1,27 @@
 //! Reading and writing positions. Each format has a file; this one tells them apart.
 
 mod drawn;
+mod error;
 mod fen;
 mod moves;
 mod native;
+mod saved_game;
+#[cfg(feature = "serde")]
+mod serialized;
 mod uttt_ai;
 mod uttt_org;
 
-use crate::game::{ImpossiblePosition, Move, Player, Position, Rules, Setup, Square, Value};
+pub use error::{NotationError, NotationErrorKind};
+
+use crate::game::{Move, Player, Position, Rules, Setup, Square, Value};
+use NotationErrorKind as Kind;
+use error::refuse;
 use std::str::FromStr;
 
 /// The longest text that is read as one position or game, in bytes.
 const MAX_TEXT_BYTES: usize = 16 << 10;
 
-/// Why text is not a position, or why a position cannot be written. It names the place and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct NotationError(String);
-
-impl From<ImpossiblePosition> for NotationError {
-    fn from(error: ImpossiblePosition) -> Self {
-        Self(format!("impossible position: {error}"))
-    }
-}
-
 type Parsed<T> = Result<T, NotationError>;
-
-macro_rules! refuse {
-    ($($message:tt)*) => { Err($crate::notation::NotationError(format!($($message)*))) };
-}
-use refuse;
 
 /// A way to write a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +63,8 @@ pub enum NumberedMoves {
 pub struct Reader {
     /// The rule set of the positions.
     pub rules: Rules,
+    /// Whether `rules` also replaces the rule set that a saved game names.
+    pub overrides_rules: bool,
     /// Who started a move list or a grid. `None` means X.
     pub first: Option<Player>,
     /// The meaning of bare numbers, which are refused without one.
@@ -111,7 +105,7 @@ impl Reader {
         let (moves, end) = match self.setup(&text)? {
             Some(mut setup) => {
                 setup.forced = self.board.unwrap_or(setup.forced);
-                start = setup.validate(self.rules)?;
+                start = setup.build(self.rules)?;
                 (vec![], start)
             }
             None if text == "start" || text == "startpos" => (vec![], start),
@@ -167,7 +161,7 @@ impl Reader {
 /// Lower case, without comment lines or the quotes that pasting may bring along.
 fn clean(text: &str) -> Parsed<String> {
     if text.len() > MAX_TEXT_BYTES {
-        return refuse!("the text has {} bytes; the limit is {MAX_TEXT_BYTES}", text.len());
+        return refuse!(Kind::TooLong; "the text has {} bytes; the limit is {MAX_TEXT_BYTES}", text.len());
     }
     let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
     let kept: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with('#')).collect();
@@ -209,7 +203,7 @@ impl Position {
         let unnamed = Move::all().find(|&cell| self.is_filled(cell) && self.mark(cell).is_none());
         match (notation, unnamed) {
             (Notation::Native, _) => Ok(self.to_string()),
-            (_, Some(cell)) => refuse!(
+            (_, Some(cell)) => refuse!(Kind::Unwritable;
                 "board {} was given without its marks, and only the native notation can say that",
                 cell.board()
             ),
@@ -222,13 +216,11 @@ impl Position {
 
     /// Checks that the cells alone tell who owns each board.
     fn check_owners(&self) -> Parsed<()> {
-        let mut setup = Setup::empty(self.side_to_move());
-        for cell in Move::all() {
-            self.mark(cell).inspect(|&player| setup.put(cell, player));
-        }
-        match setup.validate(self.rules()) {
+        match Setup::from_cells(&self.cells(), self.side_to_move()).build(self.rules()) {
             Ok(_) => Ok(()),
-            Err(error) => refuse!("this notation cannot hold the position: {error}"),
+            Err(error) => {
+                refuse!(Kind::Unwritable; "this notation cannot hold the position: {error}")
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Move lists: letters, digits, compass points, algebraic squares and bare numbers.
 
-use super::{NotationError, NumberedMoves, Parsed, quoted};
+use super::{Kind, NotationError, NumberedMoves, Parsed, quoted};
 use crate::game::{Move, Position, Square};
 
 const COMPASS: [&str; 9] = ["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"];
@@ -65,7 +65,7 @@ pub fn play(
             (Ok(_), None) => Err("a bare number is ambiguous. Give `--notation index` \
                  (9 x board + cell, from 0) or `--notation row-col` (two numbers a move)"),
             (Ok(index), Some(NumberedMoves::Index)) => {
-                Move::all().nth(index).ok_or("an index runs from 0 to 80")
+                Move::from_index(index).ok_or("an index runs from 0 to 80")
             }
             (Ok(row), Some(NumberedMoves::RowColumn)) => {
                 let column = words.next().inspect(|column| written = format!("{word} {column}"));
@@ -76,11 +76,14 @@ pub fn play(
                 }
             }
         };
-        let refusal = |why: &dyn std::fmt::Display| {
-            NotationError(format!("move {}, {}: {why}", moves.len() + 1, quoted(&written)))
+        let refusal = |kind, why: &dyn std::fmt::Display| NotationError {
+            kind,
+            message: format!("move {}, {}: {why}", moves.len() + 1, quoted(&written)),
         };
-        let mv = mv.map_err(|why| refusal(&why))?;
-        position = position.play(mv).map_err(|why| refusal(&why))?;
+        let is_bare_number = numbers.is_none() && word.parse::<usize>().is_ok();
+        let kind = if is_bare_number { Kind::Ambiguous } else { Kind::Malformed };
+        let mv = mv.map_err(|why| refusal(kind, &why))?;
+        position = position.play(mv).map_err(|why| refusal(Kind::IllegalMove(why), &why))?;
         moves.push(mv);
     }
     Ok((moves, position))

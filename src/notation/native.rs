@@ -1,7 +1,7 @@
 //! The native notation: `side;boards;cells`, and under `open` sometimes `;forced board`.
 
 use super::{Parsed, mark_symbol, quoted, read_side, refuse};
-use crate::game::{BoardStatus, Move, Player, Position, Setup, Square, grid};
+use crate::game::{BoardStatus, Move, Player, Position, Setup, Square, Squares};
 use std::fmt::{self, Write};
 
 fn read_status(symbol: char) -> Option<BoardStatus> {
@@ -34,7 +34,7 @@ pub fn read(text: &str) -> Parsed<Setup> {
             fields.len()
         );
     };
-    let mut setup = Setup::empty(read_side(side)?);
+    let mut setup = Setup::new(read_side(side)?);
     read_boards(boards, &mut setup)?;
     read_cells(cells, &mut setup)?;
     if let Some(&field) = fields.get(3) {
@@ -94,7 +94,7 @@ pub fn read_cells(field: &str, setup: &mut Setup) -> Parsed<()> {
                     status_symbol(painted)
                 );
             }
-            setup.unnamed[board.index()] = grid::ALL;
+            setup.unnamed[board.index()] = Squares::ALL;
             continue;
         }
         if group.chars().count() != 9 {
@@ -108,7 +108,7 @@ pub fn read_cells(field: &str, setup: &mut Setup) -> Parsed<()> {
             match symbol {
                 'x' => setup.put(Move::new(board, cell), Player::X),
                 'o' => setup.put(Move::new(board, cell), Player::O),
-                '*' => setup.unnamed[board.index()] |= cell.bit(),
+                '*' => setup.unnamed[board.index()] |= cell.alone(),
                 '.' => {}
                 _ => return refuse!("cell {cell} of board {board} is {symbol:?}, not X, O or ."),
             }

@@ -39,7 +39,7 @@ pub fn read(text: &str) -> Parsed<Setup> {
             );
         }
     }
-    let mut setup = Setup::empty(Player::BOTH[digits[90] - 1]);
+    let mut setup = Setup::new(Player::BOTH[digits[90] - 1]);
     for (cell, &digit) in Move::all().zip(&digits).filter(|&(_, &digit)| digit > 0) {
         setup.put(cell, Player::BOTH[digit - 1]);
     }

@@ -11,7 +11,7 @@ pub fn read(text: &str) -> Parsed<Setup> {
             fields.len()
         );
     };
-    let mut setup = Setup::empty(read_side(side)?);
+    let mut setup = Setup::new(read_side(side)?);
     native::read_cells(cells, &mut setup)?;
     setup.forced = match forced.parse::<usize>() {
         Ok(number @ 1..=9) => Square::new(number - 1),

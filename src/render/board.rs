@@ -2,9 +2,9 @@
 //! drawing can be read back as a grid.
 
 use super::words;
+use crate::{BoardStatus, Move, MoveAnalysis, Player, Position, Square, Value};
 use anstyle::{AnsiColor, Style};
 use std::fmt::Write;
-use uttt::{BoardStatus, Move, MoveAnalysis, Player, Position, Square, Value};
 
 const BOARD_WIDTH: usize = 11;
 const FAINT: Style = Style::new().dimmed();
@@ -32,7 +32,12 @@ pub fn draw(position: &Position) -> String {
     draw_labelled(position, |_| Label { text: " * ".into(), style: PLAYABLE })
 }
 
-pub const fn style_of_value(value: Value) -> Style {
+/// Text in the colour that stands for a value.
+pub fn in_colour_of(value: Value, text: &str) -> String {
+    painted(text, style_of_value(value))
+}
+
+const fn style_of_value(value: Value) -> Style {
     match value {
         Value::Win => AnsiColor::Green.on_default().bold(),
         Value::Loss => AnsiColor::Magenta.on_default().bold(),
@@ -41,7 +46,7 @@ pub const fn style_of_value(value: Value) -> Style {
     }
 }
 
-/// As [`draw`], with the value of each legal move and a key to them.
+/// As [`board`](super::board()), with the value of each legal move and a key to them.
 pub fn draw_analysed(position: &Position, analyses: &[MoveAnalysis]) -> String {
     let label = |mv: Move| match analyses.iter().find(|analysis| analysis.mv == mv) {
         Some(MoveAnalysis { solution, .. }) => Label {

@@ -1,9 +1,9 @@
 //! A review in words, for the terminal and for the page.
 
 use super::{board, words};
+use crate::{Move, Outcome, Turn, Value, Verdict};
 use anstyle::AnsiColor;
 use std::fmt::Write;
-use uttt::{Move, Outcome, Turn, Value, Verdict};
 
 /// The most moves that are named as alternatives.
 const NAMED_MOVES: usize = 6;
@@ -30,36 +30,62 @@ pub fn summary(turns: &[Turn]) -> Vec<String> {
         Some(Outcome::Draw) => format!("The game was drawn after {plies} ({} rules).", end.rules()),
         None => format!("The game is unfinished after {plies} ({} rules).", end.rules()),
     }];
-    let Some(turn) = turns.get(first_proved) else {
-        lines.push("The last position is not proved, so the review rests on estimates.".into());
-        return lines;
+    let earlier: Vec<u32> = (0..first_proved)
+        .filter(|&index| turns[index].value.is_exact())
+        .map(|index| ply(turns, index))
+        .collect();
+    let others = match earlier[..] {
+        _ if first_proved == 0 => String::new(),
+        [] => " Where no result is given, a number is only an estimate.".into(),
+        [only] => format!(
+            " Ply {only} is proved. Where no result is given, a number is only an estimate."
+        ),
+        _ => format!(
+            " Plies {} are proved. Where no result is given, a number is only an estimate.",
+            stretches(&earlier)
+        ),
     };
-    let (from, result) =
-        (ply(turns, first_proved), words::value(turn.value, turn.position.side_to_move()));
-    let before = if first_proved == 0 { "" } else { " Earlier numbers are only estimates." };
-    lines.push(format!(
-        "It is proved from ply {from} on, where the result with best play is: {result}.{before}"
-    ));
+    let from = ply(turns, first_proved);
+    lines.push(match turns.get(first_proved) {
+        Some(turn) => {
+            let result = words::value(turn.value, turn.position.side_to_move());
+            let others = others.replacen(" proved.", " proved too.", 1);
+            format!("It is proved from ply {from} on, where the result with best play is: {result}.{others}")
+        }
+        None => format!("The last position is not proved.{others}"),
+    });
     let blunders =
         || turns.iter().enumerate().filter(|(_, turn)| turn.verdict() == Verdict::Blunder);
-    lines.push(
-        match blunders().next_back().and_then(|(index, turn)| Some((index, turn, turn.played?))) {
-            Some((index, turn, mv)) => format!(
-                "{} proved. The last is {}'s `{mv}` at ply {}{}.",
-                words::counted(blunders().count() as u64, "blunder is", "blunders are"),
-                turn.position.side_to_move(),
-                ply(turns, index),
-                if index + 1 >= first_proved && end.outcome().is_some() {
-                    ", which decided the game"
-                } else {
-                    ""
-                },
-            ),
-            None if first_proved == 0 => "No move changed that result.".into(),
-            None => format!("No move after that changed the result: it was settled by ply {from}."),
-        },
-    );
+    match blunders().next_back().and_then(|(index, turn)| Some((index, turn, turn.played?))) {
+        Some((index, turn, mv)) => lines.push(format!(
+            "{} proved. The last is {}'s `{mv}` at ply {}{}.",
+            words::counted(blunders().count() as u64, "blunder is", "blunders are"),
+            turn.position.side_to_move(),
+            ply(turns, index),
+            if index + 1 >= first_proved && end.outcome().is_some() {
+                ", which decided the game"
+            } else {
+                ""
+            },
+        )),
+        None if first_proved == 0 => lines.push("No move changed that result.".into()),
+        None if first_proved <= last => {
+            lines.push(format!(
+                "No move after that changed the result: it was settled by ply {from}."
+            ));
+        }
+        None => {}
+    }
     lines
+}
+
+/// Rising numbers, as in `3, 7 to 9`.
+fn stretches(numbers: &[u32]) -> String {
+    let stretch = |run: &[u32]| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|one, next| one + 1 == *next).map(stretch).collect::<Vec<_>>().join(", ")
 }
 
 /// What was wrong with the move that was played, what was better, and how the move is punished.
@@ -91,7 +117,8 @@ pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
             ])
         }
         Verdict::Dubious => {
-            let (before, after) = (words::score(turn.estimate), words::score(played.estimate));
+            let (before, after) =
+                (words::score(turn.moves[0].solution.estimate), words::score(played.estimate));
             let fall = match (turn.value, played.value) {
                 (before, after) if before.is_exact() && !after.is_exact() => {
                     format!(
@@ -131,13 +158,17 @@ fn either(moves: &[Move]) -> String {
     }
 }
 
+/// A review for the terminal. It is empty if there are no turns.
 pub fn text(turns: &[Turn]) -> String {
+    if turns.is_empty() {
+        return String::new();
+    }
     let mut text = "  ply  side  move  after it, with best play\n".to_owned();
     for (index, turn) in turns.iter().enumerate() {
         let Some(played) = turn.played_analysis() else { continue };
         let (side, solution) = (turn.position.side_to_move(), &played.solution);
         let x_score =
-            if side == uttt::Player::X { solution.estimate } else { 1.0 - solution.estimate };
+            if side == crate::Player::X { solution.estimate } else { 1.0 - solution.estimate };
         let mut state = words::value(solution.value, side);
         if !solution.value.is_exact() {
             state = format!("{state:14}  X expects {}", words::score(x_score));

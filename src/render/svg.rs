@@ -1,7 +1,7 @@
 //! A position, or a heat map of its moves, as a picture. It holds no text of the user's.
 
 use super::words;
-use uttt::{BoardStatus, Move, MoveAnalysis, Player, Position, Solution, Square, Value};
+use crate::{BoardStatus, Move, MoveAnalysis, Player, Position, Solution, Square, Value};
 
 const CELL: usize = 56;
 const GAP: usize = 14;
@@ -17,7 +17,7 @@ const BAD: &str = "#b4530a";
 /// Estimates that differ by less than this do not get the full range of colour.
 const NARROWEST_SCALE: f64 = 0.04;
 
-/// With `analyses`, each legal move shows its value.
+/// The position as an SVG picture. With `analyses`, each legal move shows its value.
 pub fn draw(position: &Position, analyses: &[MoveAnalysis]) -> String {
     let mut shapes: Vec<String> = Square::all().map(|board| small_board(position, board)).collect();
     let guesses = || {

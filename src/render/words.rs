@@ -1,6 +1,6 @@
 //! Results and numbers in words.
 
-use uttt::{Move, Outcome, Player, Position, Solution, Value};
+use crate::{Game, Move, Outcome, Player, Position, Rules, Seat, Solution, Value};
 
 /// Whose turn it is and where, or how the game ended.
 pub fn turn(position: &Position) -> String {
@@ -55,11 +55,12 @@ pub fn label(solution: &Solution) -> String {
     }
 }
 
+/// Moves in letters, with spaces between.
 pub fn line(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// With commas between the thousands.
+/// A number with commas between the thousands.
 pub fn grouped(number: u128) -> String {
     match number {
         0..1000 => number.to_string(),
@@ -67,6 +68,7 @@ pub fn grouped(number: u128) -> String {
     }
 }
 
+/// A number with the singular or the plural of its noun.
 pub fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(number.into()), if number == 1 { one } else { many })
 }
@@ -74,4 +76,63 @@ pub fn counted(number: u64, one: &str, many: &str) -> String {
 /// A user's text without the control characters that would drive a terminal.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// A side, with who plays it if the computer takes part.
+pub fn player(game: &Game, player: Player) -> String {
+    match game.seat(player) {
+        Seat::Computer(level) => format!("{player} (computer, level {level})"),
+        Seat::Human if game.level().is_some() => format!("{player} (you)"),
+        Seat::Human => player.to_string(),
+    }
+}
+
+/// Who must play where and why, or how the game ended.
+pub fn situation(game: &Game) -> String {
+    let position = game.position();
+    let side = position.side_to_move();
+    let why = |mv: &Move| {
+        format!("{} played {mv}: cell {} sends to board {1}", side.opponent(), mv.cell())
+    };
+    match (position.outcome(), position.forced_board(), game.moves().last()) {
+        (Some(Outcome::Win(winner)), ..) => format!("{} has won.", player(game, winner)),
+        (Some(Outcome::Draw), ..) => "The game is a draw.".into(),
+        (_, Some(board), Some(mv)) => format!("{}. {side} must play in board {board}.", why(mv)),
+        (_, Some(board), None) => format!("{side} must play in board {board}."),
+        (_, None, Some(mv)) => {
+            format!("{}, which is closed. {side} may play in any open board.", why(mv))
+        }
+        (_, None, None) => format!("{side} may play in any open board."),
+    }
+}
+
+/// A solution's move as advice.
+pub fn hint(position: &Position, solution: &Solution) -> String {
+    match solution.best_move() {
+        Some(mv) => format!("Try {mv} ({}).", result(solution, position.side_to_move())),
+        None => "The game is over.".into(),
+    }
+}
+
+/// The rules, in a few paragraphs.
+pub fn rules(rules: Rules) -> Vec<&'static str> {
+    vec![
+        "Three marks in a line win a small board. Three small boards in a line win the game.",
+        "The cell that you play names the board that your opponent must play in. A player sent to a closed board may play in any open one.",
+        match rules {
+            Rules::TiedBoth => {
+                "A board closes when it is won or full. A tied board counts for both players, and a line for both at once is a draw."
+            }
+            Rules::MostBoards => {
+                "A board closes when it is won or full. If nobody gets a line, the player with more boards wins."
+            }
+            Rules::Open => {
+                "A board closes only when it is full, and its first winner keeps it. With no line, the game is a draw."
+            }
+            Rules::Standard => {
+                "A board closes when it is won or full. A tied board counts for nobody. With no line, the game is a draw."
+            }
+        },
+        "Boards and cells are a to i in reading order. A move is board then cell: ea is the top left cell of the centre board.",
+    ]
 }

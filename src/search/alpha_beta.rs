@@ -3,16 +3,16 @@
 //! The window is null, so a node ends at the first move that succeeds. The network only orders
 //! the moves. Deepening the horizon step by step gives the distance of a win.
 
+use super::expansion::ExactScratch;
 use super::proof_numbers::Numbers;
 use super::table::Entry;
-use super::{Answer, Limit, Stopped, Table, Team, Worker, proof};
-use crate::game::{ATTACKER, DEFENDER, Key, Move, State};
+use super::tuning::alpha_beta::SHARED_DEPTH;
+use super::{Budget, Stopped, Table, ThreadPool, Worker, proof};
+use crate::game::{Answer, Key, Move, Side, State};
 
 pub(super) const SALT: Key = Key::salt(1);
 /// A horizon that no game reaches.
 pub const NO_HORIZON: u8 = u8::MAX;
-/// Threads announce themselves only in subtrees at least this deep.
-const SHARED_DEPTH: u8 = 8;
 
 /// What a search to a horizon shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,12 +28,12 @@ pub enum Reach {
 /// Searches an unsettled state. If its mover gets its way, the move does that; where every move
 /// does, there may be none.
 pub fn search(
-    team: &mut Team,
+    pool: &mut ThreadPool,
     state: &State,
     horizon: u8,
-    limit: Limit,
+    budget: Budget,
 ) -> Result<(Reach, Option<Move>), Stopped> {
-    team.run(limit, |worker| worker.reach(state, horizon))
+    pool.run(budget, |worker, scratch| AlphaBeta { worker, scratch }.reach(state, horizon))
 }
 
 /// For an attacker to move: the winning move, if the table still holds one.
@@ -77,20 +77,20 @@ impl Bounds {
 
 impl Reach {
     /// Whether this is what `mover` plays for.
-    pub fn suits(self, mover: usize) -> bool {
-        (mover == ATTACKER) == (self == Self::Wins)
+    pub fn suits(self, mover: Side) -> bool {
+        (mover == Side::Attacker) == (self == Self::Wins)
     }
 }
 
 /// What a mover has when every move so far has failed it.
-fn worst_for(mover: usize) -> Reach {
-    if mover == ATTACKER { Reach::Never } else { Reach::Wins }
+fn worst_for(mover: Side) -> Reach {
+    if mover == Side::Attacker { Reach::Never } else { Reach::Wins }
 }
 
 /// The last plies, where the static rules see too far: they would count a win beyond the horizon.
 fn plain(state: &State, horizon: u8) -> (Reach, Option<Move>) {
     match state.settled() {
-        Some(ATTACKER) => return (Reach::Wins, None),
+        Some(Side::Attacker) => return (Reach::Wins, None),
         Some(_) => return (Reach::Never, None),
         None if horizon == 0 => return (Reach::NotYet, None),
         None => {}
@@ -106,7 +106,12 @@ fn plain(state: &State, horizon: u8) -> (Reach, Option<Move>) {
     (result, None)
 }
 
-impl Worker<'_> {
+struct AlphaBeta<'a, 'w> {
+    worker: &'a mut Worker<'w>,
+    scratch: &'a mut ExactScratch,
+}
+
+impl AlphaBeta<'_, '_> {
     fn reach(&mut self, state: &State, horizon: u8) -> Result<(Reach, Option<Move>), Stopped> {
         let cells_left = state.cells_left();
         let horizon = horizon.min(cells_left);
@@ -117,25 +122,25 @@ impl Worker<'_> {
             return Ok((for_good(Reach::NotYet), None));
         }
         let key = state.key() ^ SALT;
-        let entry = self.table.get(key);
+        let entry = self.worker.table.get(key);
         let mut bounds = entry.map_or(Bounds::UNKNOWN, Bounds::unpack);
         if let Some(reach) = bounds.decide(horizon) {
             return Ok((for_good(reach), bounds.best));
         }
-        match (state.mover(), proof::known(self.table, state)) {
-            (ATTACKER, Some(Answer::Fails)) => return Ok((Reach::Never, None)),
-            (DEFENDER, Some(Answer::Succeeds(mv))) => return Ok((Reach::Never, Some(mv))),
+        match (state.mover(), proof::known(self.worker.table, state)) {
+            (Side::Attacker, Some(Answer::Fails)) => return Ok((Reach::Never, None)),
+            (Side::Defender, Some(Answer::Succeeds(mv))) => return Ok((Reach::Never, Some(mv))),
             _ => {}
         }
-        let start = self.nodes();
-        self.count_node()?;
-        let first = self.children.len();
+        let start = self.worker.nodes();
+        self.worker.count_node()?;
+        let first = self.scratch.children.len();
         let result = if horizon < 3 {
             Ok(plain(state, horizon))
         } else {
             self.try_moves(state, horizon, bounds.best)
         };
-        self.children.truncate(first);
+        self.scratch.children.truncate(first);
         let result = result.map(|(reach, best)| (for_good(reach), best));
         if let Ok((reach, best)) = result {
             match reach {
@@ -147,10 +152,10 @@ impl Worker<'_> {
         } else {
             // The entry only marks the way to the finished subtrees, for a checkpoint. It must
             // not undo what another thread has found.
-            bounds = self.table.get(key).map_or(bounds, Bounds::unpack);
+            bounds = self.worker.table.get(key).map_or(bounds, Bounds::unpack);
         }
-        let work = entry.map_or(0.0, |entry| entry.work) + self.work_since(start);
-        self.table.put(key, Entry { payload: bounds.pack(), work });
+        let work = entry.map_or(0.0, |entry| entry.work) + self.worker.work_since(start);
+        self.worker.table.put(key, Entry { payload: bounds.pack(), work });
         result
     }
 
@@ -160,14 +165,15 @@ impl Worker<'_> {
         horizon: u8,
         hint: Option<Move>,
     ) -> Result<(Reach, Option<Move>), Stopped> {
-        let (mover, first) = (state.mover(), self.children.len());
-        if let Some(mv) = self.expand(state, SALT) {
-            return Ok((worst_for(1 - mover), Some(mv)));
+        let (mover, first) = (state.mover(), self.scratch.children.len());
+        if let Some(mv) = self.scratch.expand(self.worker.table, state, SALT) {
+            return Ok((worst_for(mover.opponent()), Some(mv)));
         }
-        let end = self.children.len();
-        self.evaluator.turn_to(state);
-        for child in &mut self.children[first..] {
+        let end = self.scratch.children.len();
+        self.scratch.evaluator.turn_to(state);
+        for child in &mut self.scratch.children[first..] {
             let known = self
+                .worker
                 .table
                 .get(child.key)
                 .and_then(|entry| Bounds::unpack(entry).decide(horizon - 1));
@@ -175,25 +181,27 @@ impl Worker<'_> {
                 Some(reach) if reach.suits(mover) => return Ok((reach, Some(child.mv))),
                 Some(_) => Numbers::SUCCEEDS,
                 None if hint == Some(child.mv) => Numbers::FAILS,
-                None => Numbers::of_outlook(self.evaluator.assess_child(
+                None => Numbers::of_outlook(self.scratch.evaluator.assess_child(
                     state,
                     child.mv.board().index(),
                     &child.state,
                 )),
             };
         }
-        self.children[first..].sort_by(|a, b| a.numbers.failure.total_cmp(&b.numbers.failure));
-        let crowd = self.crowd.filter(|_| horizon >= SHARED_DEPTH);
+        self.scratch.children[first..]
+            .sort_by(|a, b| a.numbers.failure.total_cmp(&b.numbers.failure));
+        let virtual_losses = self.worker.virtual_losses.filter(|_| horizon >= SHARED_DEPTH);
         let mut result = worst_for(mover);
         for index in first..end {
             // All threads take the first move together: it most often ends the node.
-            if let Some(crowd) = crowd.filter(|_| index > first) {
-                crowd.prefer_vacant(&mut self.children[index..end], |child| child.key);
+            if let Some(virtual_losses) = virtual_losses.filter(|_| index > first) {
+                virtual_losses
+                    .prefer_vacant(&mut self.scratch.children[index..end], |child| child.key);
             }
-            let child = self.children[index];
-            crowd.inspect(|crowd| crowd.enter(child.key));
+            let child = self.scratch.children[index];
+            virtual_losses.inspect(|virtual_losses| virtual_losses.enter(child.key));
             let searched = self.reach(&child.state, horizon - 1);
-            crowd.inspect(|crowd| crowd.leave(child.key));
+            virtual_losses.inspect(|virtual_losses| virtual_losses.leave(child.key));
             let reach = searched?.0;
             if reach.suits(mover) {
                 return Ok((reach, Some(child.mv)));

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 /// What one of the exact searches knows of a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Knowledge {
+pub enum Finding {
     Proof(Status),
     AlphaBeta(Bounds),
 }
@@ -24,11 +24,11 @@ pub struct Note {
     pub depth: u8,
     /// From the last node listed one ply nearer the root; `None` for the root.
     pub mv: Option<Move>,
-    pub knowledge: Knowledge,
+    pub finding: Finding,
     pub work: f32,
 }
 
-impl Knowledge {
+impl Finding {
     fn is_open(self) -> bool {
         match self {
             Self::Proof(status) => matches!(status, Status::Open(_)),
@@ -47,16 +47,11 @@ fn notes_on(
 ) -> impl Iterator<Item = Note> + use<> {
     let proof = table
         .get(state.key())
-        .map(|entry| (Knowledge::Proof(Status::unpack(entry.payload)), entry.work));
+        .map(|entry| (Finding::Proof(Status::unpack(entry.payload)), entry.work));
     let bounds = table
         .get(state.key() ^ alpha_beta::SALT)
-        .map(|entry| (Knowledge::AlphaBeta(Bounds::unpack(entry)), entry.work));
-    proof.into_iter().chain(bounds).map(move |(knowledge, work)| Note {
-        depth,
-        mv,
-        knowledge,
-        work,
-    })
+        .map(|entry| (Finding::AlphaBeta(Bounds::unpack(entry)), entry.work));
+    proof.into_iter().chain(bounds).map(move |(finding, work)| Note { depth, mv, finding, work })
 }
 
 /// The nodes spent on a question so far.
@@ -72,7 +67,7 @@ pub fn capture(table: &Table, root: &State, least_work: f32, most_notes: usize) 
         let first = notes.len();
         notes.extend(notes_on(table, &state, depth, mv));
         let is_large =
-            notes[first..].iter().any(|note| note.knowledge.is_open() && note.work >= least_work);
+            notes[first..].iter().any(|note| note.finding.is_open() && note.work >= least_work);
         if is_large && expanded.insert(state.key().check) {
             for mv in state.moves() {
                 let child = state.after(mv);
@@ -97,12 +92,12 @@ pub fn restore(table: &Table, root: &State, notes: &[Note]) {
             Some((parent, Some(mv))) => State::after(parent, mv),
             Some(_) => return,
         };
-        let (salt, payload, best) = match note.knowledge {
-            Knowledge::Proof(status @ Status::Solved(answer)) => {
+        let (salt, payload, best) = match note.finding {
+            Finding::Proof(status @ Status::Solved(answer)) => {
                 (Key::default(), status.pack(), answer.winning_move())
             }
-            Knowledge::Proof(status) => (Key::default(), status.pack(), None),
-            Knowledge::AlphaBeta(bounds) => (alpha_beta::SALT, bounds.pack(), bounds.best),
+            Finding::Proof(status) => (Key::default(), status.pack(), None),
+            Finding::AlphaBeta(bounds) => (alpha_beta::SALT, bounds.pack(), bounds.best),
         };
         if path.len() != usize::from(note.depth)
             || state.settled().is_some()

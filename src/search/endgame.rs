@@ -4,11 +4,10 @@
 //! does in [`proof`](super::proof). One bad guess can cost this search everything, so it gets few
 //! nodes, and gives up when they are spent.
 
-use super::Answer;
 use crate::eval::features::Roles;
 use crate::eval::network::head_index;
 use crate::eval::{InstructionSet, Kernel, Network, Task, ordering};
-use crate::game::{Key, Move, Rules, State};
+use crate::game::{Answer, Key, Move, Rules, Side, State};
 
 const MEMO_BITS: u32 = 13;
 
@@ -17,7 +16,7 @@ type Memo = Key;
 
 /// One thread's search of small subtrees.
 pub struct Endgame {
-    network: &'static Network,
+    network: Network,
     instruction_set: InstructionSet,
     nodes_left: u32,
     /// Moves with their promise above them, for all nodes on the path, as a stack.
@@ -27,10 +26,7 @@ pub struct Endgame {
 }
 
 impl Endgame {
-    /// The most memory that one of these takes.
-    pub const BYTES: usize = size_of::<Memo>() << MEMO_BITS;
-
-    pub const fn new(network: &'static Network, instruction_set: InstructionSet) -> Self {
+    pub const fn new(network: Network, instruction_set: InstructionSet) -> Self {
         Self { network, instruction_set, nodes_left: 0, moves: vec![], memos: vec![] }
     }
 
@@ -46,10 +42,10 @@ impl Endgame {
         self.nodes_left = nodes;
         let (kernel, endgame) = (self.instruction_set, &mut *self);
         let answer = match (state.rules(), state.mover()) {
-            (Rules::Standard, 0) => kernel.run(Node::<true, 0> { endgame, state }),
-            (Rules::Standard, _) => kernel.run(Node::<true, 1> { endgame, state }),
-            (_, 0) => kernel.run(Node::<false, 0> { endgame, state }),
-            (_, _) => kernel.run(Node::<false, 1> { endgame, state }),
+            (Rules::Standard, Side::Attacker) => kernel.run(Node::<true, true> { endgame, state }),
+            (Rules::Standard, Side::Defender) => kernel.run(Node::<true, false> { endgame, state }),
+            (_, Side::Attacker) => kernel.run(Node::<false, true> { endgame, state }),
+            (_, Side::Defender) => kernel.run(Node::<false, false> { endgame, state }),
         };
         (answer, nodes - self.nodes_left)
     }
@@ -88,7 +84,8 @@ impl Endgame {
     /// Takes the most promising of the moves from `index` on. Most nodes need only their first.
     #[inline(always)]
     fn take_best(&mut self, index: usize) -> Option<Move> {
-        let (&mut mut best, others) = self.moves[index..].split_first_mut()?;
+        let (first, others) = self.moves[index..].split_first_mut()?;
+        let mut best = *first;
         for other in others {
             (best, *other) = (best.max(*other), best.min(*other));
         }
@@ -97,19 +94,22 @@ impl Endgame {
 }
 
 /// The parameters repeat what the state says. With them the compiler drops the other cases.
-struct Node<'a, const IS_STANDARD: bool, const MOVER: usize> {
+struct Node<'a, const IS_STANDARD: bool, const MOVER_ATTACKS: bool> {
     endgame: &'a mut Endgame,
     state: &'a State,
 }
 
-impl<const IS_STANDARD: bool, const MOVER: usize> Task for Node<'_, IS_STANDARD, MOVER> {
+impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Task
+    for Node<'_, IS_STANDARD, MOVER_ATTACKS>
+{
     type Output = Option<Answer>;
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Option<Answer> {
         let Self { endgame, state } = self;
+        let rules = if IS_STANDARD { Rules::Standard } else { state.rules() };
         let state =
-            &state.restated(if IS_STANDARD { Rules::Standard } else { state.rules() }, MOVER);
+            &state.restated(rules, if MOVER_ATTACKS { Side::Attacker } else { Side::Defender });
         endgame.nodes_left = endgame.nodes_left.checked_sub(1)?;
         let first = endgame.moves.len();
         let mut answer = Some(endgame.list_moves(state).map_or(Answer::Fails, Answer::Succeeds));
@@ -123,9 +123,10 @@ impl<const IS_STANDARD: bool, const MOVER: usize> Task for Node<'_, IS_STANDARD,
             let child_succeeds = endgame.recall(key).or_else(
                 #[inline(always)]
                 || {
-                    let found = match MOVER {
-                        0 => kernel.enter(Node::<IS_STANDARD, 1> { endgame, state: child }),
-                        _ => kernel.enter(Node::<IS_STANDARD, 0> { endgame, state: child }),
+                    let found = if MOVER_ATTACKS {
+                        kernel.enter(Node::<IS_STANDARD, false> { endgame, state: child })
+                    } else {
+                        kernel.enter(Node::<IS_STANDARD, true> { endgame, state: child })
                     };
                     let succeeds = found? != Answer::Fails;
                     endgame.remember(key, succeeds);

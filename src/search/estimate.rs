@@ -3,21 +3,37 @@
 //! It looks less deeply at moves that seem poor. So nothing here is a proof, even where a score
 //! says that the game is won, and its table entries are salted apart from those of the proofs.
 
-use super::contest::{Contest, Glance, SURE, expectation};
+use super::play_state::{PlayState, SURE, StaticEval, expectation};
+use super::pool::Scratch;
 use super::table::Entry;
-use super::{Limit, Stopped, Table, Team, Worker};
-use crate::eval::Evaluator;
+use super::tuning::estimate as tuning;
+use super::{Budget, Stopped, Table, ThreadPool, Worker};
+use crate::eval::{Evaluator, InstructionSet, Networks};
 use crate::game::{Move, Position};
 
 const INFINITE: i32 = i16::MAX as i32;
-/// Threads announce themselves only in subtrees at least this deep.
-const SHARED_DEPTH: u8 = 5;
-/// This search stores every node, so it needs the table to grow sooner than a proof does.
-const EXTRA_GROWTH: u64 = 3;
-/// This near the leaves, a move is not searched if its score alone is ample: beyond what it must
-/// reach by a margin, and by more for each ply.
-const AMPLE_DEPTH: u8 = 2;
-const AMPLE_MARGIN: [i32; 2] = [100, 30];
+
+struct EstimateScratch {
+    evaluator: Evaluator,
+    /// The moves of every node on the current path, as a stack.
+    candidates: Vec<Candidate>,
+}
+
+impl Scratch for EstimateScratch {
+    fn new(networks: &Networks, instruction_set: InstructionSet) -> Self {
+        Self {
+            evaluator: Evaluator::new(networks.play.clone(), instruction_set),
+            candidates: vec![],
+        }
+    }
+}
+
+impl ThreadPool {
+    /// The calling thread's evaluator of the play network.
+    pub fn play_evaluator(&mut self) -> &mut Evaluator {
+        &mut self.scratch::<EstimateScratch>().evaluator
+    }
+}
 
 /// The outcome of a search to one depth.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,23 +48,26 @@ pub struct Estimate {
 
 /// Searches an unfinished game to `depth` plies. Calls with rising depths share their work
 /// through the table. Depths 0 and 1 are the network's opinion of the position and of its
-/// moves: they count no nodes and heed no limit, so there is always an estimate.
+/// moves: they count no nodes and heed no budget, so there is always an estimate.
 pub fn search(
-    team: &mut Team,
+    pool: &mut ThreadPool,
     position: &Position,
     depth: u8,
-    limit: Limit,
+    budget: Budget,
 ) -> Result<Estimate, Stopped> {
-    let (node, start) = (Contest::new(position), team.nodes());
+    let (node, start) = (PlayState::new(position), pool.nodes());
     let (score, best) = match depth {
-        0 => (node.glance(team.play_evaluator()).score, None),
-        1 => best_leaf(&node, team.play_evaluator(), INFINITE),
-        _ => team.run(limit, |worker| worker.negamax(&node, depth, Window::WHOLE))?,
+        0 => (node.static_eval(pool.play_evaluator()).score, None),
+        1 => best_leaf(&node, pool.play_evaluator(), INFINITE),
+        _ => pool.run(budget, |worker, scratch| {
+            Estimator { worker, scratch }.negamax(&node, depth, Window::WHOLE)
+        })?,
     };
-    team.table().count_nodes(EXTRA_GROWTH * (team.nodes() - start), || team.has_reached(limit));
+    pool.table()
+        .count_nodes(tuning::EXTRA_GROWTH * (pool.nodes() - start), || pool.has_spent(budget));
     Ok(Estimate {
         score: expectation(score),
-        line: line(team.table(), node, best, depth),
+        line: line(pool.table(), node, best, depth),
         depth,
         is_final: depth > 0 && (score.abs() > SURE || depth >= node.cells_left()),
     })
@@ -56,29 +75,29 @@ pub fn search(
 
 /// Deepens until a depth ends with `nodes` spent in all.
 pub fn briefly(
-    team: &mut Team,
+    pool: &mut ThreadPool,
     position: &Position,
     nodes: u64,
-    limit: Limit,
+    budget: Budget,
 ) -> Result<Estimate, Stopped> {
-    let last_node = team.nodes() + nodes;
-    let mut estimate = search(team, position, 2, limit)?;
-    while !estimate.is_final && team.nodes() < last_node {
-        estimate = search(team, position, estimate.depth + 1, limit)?;
+    let last_node = pool.nodes() + nodes;
+    let mut estimate = search(pool, position, 2, budget)?;
+    while !estimate.is_final && pool.nodes() < last_node {
+        estimate = search(pool, position, estimate.depth + 1, budget)?;
     }
     Ok(estimate)
 }
 
 /// After a search to `depth` was stopped: the best move that it had finished with, if any.
-pub fn unfinished(team: &Team, position: &Position, depth: u8) -> Option<Estimate> {
-    let node = Contest::new(position);
-    let record = Record::of(team.table(), &node)
+pub fn unfinished(pool: &ThreadPool, position: &Position, depth: u8) -> Option<Estimate> {
+    let node = PlayState::new(position);
+    let record = Record::of(pool.table(), &node)
         .filter(|record| record.depth == depth && record.is_lower_bound)?;
-    let line = line(team.table(), node, record.best, depth);
+    let line = line(pool.table(), node, record.best, depth);
     Some(Estimate { score: expectation(record.score), line, depth, is_final: false })
 }
 
-fn line(table: &Table, mut node: Contest, mut best: Option<Move>, depth: u8) -> Vec<Move> {
+fn line(table: &Table, mut node: PlayState, mut best: Option<Move>, depth: u8) -> Vec<Move> {
     let mut line = vec![];
     while let Some(mv) = best.filter(|_| line.len() < depth.into()) {
         line.push(mv);
@@ -93,11 +112,11 @@ type Best = (i32, Option<Move>);
 
 /// A search to depth 1.
 #[inline]
-fn best_leaf(node: &Contest, evaluator: &mut Evaluator, beta: i32) -> Best {
+fn best_leaf(node: &PlayState, evaluator: &mut Evaluator, beta: i32) -> Best {
     let mut best = (-INFINITE, None);
-    node.glance_at_moves(evaluator, |mv, glance| {
-        if glance.score > best.0 {
-            best = (glance.score, Some(mv));
+    node.evaluate_moves(evaluator, |mv, eval| {
+        if eval.score > best.0 {
+            best = (eval.score, Some(mv));
         }
         best.0 < beta
     });
@@ -121,9 +140,9 @@ impl Window {
 
 /// A move of a node on the current path.
 #[derive(Clone, Copy)]
-pub struct Candidate {
+struct Candidate {
     mv: Move,
-    glance: Glance,
+    eval: StaticEval,
 }
 
 /// What the table holds of a node.
@@ -138,7 +157,7 @@ struct Record {
 
 impl Record {
     #[inline]
-    fn of(table: &Table, node: &Contest) -> Option<Self> {
+    fn of(table: &Table, node: &PlayState) -> Option<Self> {
         let [low, high, bounds, depth, best, ..] = table.get(node.key())?.payload.to_le_bytes();
         Some(Self {
             score: i16::from_le_bytes([low, high]).into(),
@@ -160,33 +179,40 @@ impl Record {
 /// without search lies below what it must beat.
 fn reduction(depth: u8, place: usize, shortfall: i32) -> u8 {
     let log = |number: usize| (number * number).ilog2() as i32;
-    let lateness = 8 * log(depth.into()) * log(place + 1);
-    let hundredths = lateness + 100 * shortfall.max(-30) / (15 + 2 * i32::from(depth));
+    let lateness = tuning::REDUCTION_FOR_LATENESS * log(depth.into()) * log(place + 1);
+    let per_ply =
+        tuning::SHORTFALL_PER_PLY + tuning::SHORTFALL_PER_PLY_AND_DEPTH * i32::from(depth);
+    let hundredths = lateness + 100 * shortfall.max(-tuning::LARGEST_EXCESS) / per_ply;
     (hundredths / 100).clamp(0, depth.into()) as u8
 }
 
-impl Worker<'_> {
+struct Estimator<'a, 'w> {
+    worker: &'a mut Worker<'w>,
+    scratch: &'a mut EstimateScratch,
+}
+
+impl Estimator<'_, '_> {
     /// Searches an unfinished game. Outside the window, the score is only a bound.
-    fn negamax(&mut self, node: &Contest, depth: u8, window: Window) -> Result<Best, Stopped> {
-        let known = Record::of(self.table, node);
+    fn negamax(&mut self, node: &PlayState, depth: u8, window: Window) -> Result<Best, Stopped> {
+        let known = Record::of(self.worker.table, node);
         if let Some(record) = known.filter(|record| record.depth >= depth)
             && (record.is_lower_bound || record.score <= window.alpha)
             && (record.is_upper_bound || record.score >= window.beta)
         {
             return Ok((record.score, record.best));
         }
-        let (start, first) = (self.nodes(), self.candidates.len());
-        self.count_node()?;
+        let (start, first) = (self.worker.nodes(), self.scratch.candidates.len());
+        self.worker.count_node()?;
         let hint = known.and_then(|record| record.best);
         let mut best = (-INFINITE, None);
         let searched = if depth == 1 {
-            best = best_leaf(node, self.play_evaluator, window.beta);
+            best = best_leaf(node, &mut self.scratch.evaluator, window.beta);
             Ok(())
         } else {
             self.list_candidates(node, hint);
             self.try_candidates(node, first, depth, window, &mut best)
         };
-        self.candidates.truncate(first);
+        self.scratch.candidates.truncate(first);
         let is_lower_bound = best.0 > window.alpha;
         if searched.is_ok() || is_lower_bound {
             let record = Record {
@@ -196,44 +222,46 @@ impl Worker<'_> {
                 depth,
                 best: if is_lower_bound { best.1 } else { hint.or(best.1) },
             };
-            let entry = Entry { payload: record.pack(), work: self.work_since(start) };
-            self.table.put(node.key(), entry);
+            let entry = Entry { payload: record.pack(), work: self.worker.work_since(start) };
+            self.worker.table.put(node.key(), entry);
         }
         searched.map(|()| best)
     }
 
     /// Pushes the moves, the most promising first.
-    fn list_candidates(&mut self, node: &Contest, hint: Option<Move>) {
-        let first = self.candidates.len();
-        node.glance_at_moves(self.play_evaluator, |mv, glance| {
-            self.table.prefetch(node.key_after(mv));
-            self.candidates.push(Candidate { mv, glance });
+    fn list_candidates(&mut self, node: &PlayState, hint: Option<Move>) {
+        let first = self.scratch.candidates.len();
+        node.evaluate_moves(&mut self.scratch.evaluator, |mv, eval| {
+            self.worker.table.prefetch(node.key_after(mv));
+            self.scratch.candidates.push(Candidate { mv, eval });
             true
         });
-        self.candidates[first..].sort_by_key(|candidate| {
-            if Some(candidate.mv) == hint { -INFINITE } else { -candidate.glance.score }
+        self.scratch.candidates[first..].sort_by_key(|candidate| {
+            if Some(candidate.mv) == hint { -INFINITE } else { -candidate.eval.score }
         });
     }
 
     fn try_candidates(
         &mut self,
-        node: &Contest,
+        node: &PlayState,
         first: usize,
         depth: u8,
         mut window: Window,
         best: &mut Best,
     ) -> Result<(), Stopped> {
-        let crowd = self.crowd.filter(|_| depth >= SHARED_DEPTH);
-        let end = self.candidates.len();
+        let virtual_losses = self.worker.virtual_losses.filter(|_| depth >= tuning::SHARED_DEPTH);
+        let end = self.scratch.candidates.len();
         for index in first..end {
-            if let Some(crowd) = crowd.filter(|_| index > first) {
+            if let Some(virtual_losses) = virtual_losses.filter(|_| index > first) {
                 let key = |candidate: &Candidate| node.key_after(candidate.mv);
-                crowd.prefer_vacant(&mut self.candidates[index..end], key);
+                virtual_losses.prefer_vacant(&mut self.scratch.candidates[index..end], key);
             }
-            let candidate = self.candidates[index];
-            crowd.inspect(|crowd| crowd.enter(node.key_after(candidate.mv)));
+            let candidate = self.scratch.candidates[index];
+            virtual_losses
+                .inspect(|virtual_losses| virtual_losses.enter(node.key_after(candidate.mv)));
             let score = self.score_move(node, candidate, index - first, depth - 1, window);
-            crowd.inspect(|crowd| crowd.leave(node.key_after(candidate.mv)));
+            virtual_losses
+                .inspect(|virtual_losses| virtual_losses.leave(node.key_after(candidate.mv)));
             let score = score?;
             if score > best.0 {
                 *best = (score, Some(candidate.mv));
@@ -249,28 +277,31 @@ impl Worker<'_> {
     /// `place` is the move's rank among its siblings, from 0.
     fn score_move(
         &mut self,
-        node: &Contest,
-        Candidate { mv, glance }: Candidate,
+        node: &PlayState,
+        Candidate { mv, eval }: Candidate,
         place: usize,
         depth: u8,
         window: Window,
     ) -> Result<i32, Stopped> {
         let Window { alpha, beta } = window;
-        let is_ample = window.is_null()
-            && depth <= AMPLE_DEPTH
+        let is_futile = window.is_null()
+            && depth <= tuning::FUTILITY_DEPTH
             && beta.abs() < SURE
-            && glance.score >= beta + AMPLE_MARGIN[0] + AMPLE_MARGIN[1] * i32::from(depth);
-        if glance.is_certain || is_ample {
-            return Ok(glance.score);
+            && eval.score
+                >= beta
+                    + tuning::FUTILITY_MARGIN
+                    + tuning::FUTILITY_MARGIN_PER_PLY * i32::from(depth);
+        if eval.is_certain || is_futile {
+            return Ok(eval.score);
         }
         let mut look = |depth, alpha: i32, beta: i32| match depth {
-            0 => Ok(glance.score),
+            0 => Ok(eval.score),
             _ => {
                 Ok(-self.negamax(&node.after(mv), depth, Window { alpha: -beta, beta: -alpha })?.0)
             }
         };
         if place > 0 {
-            let reduced = depth - reduction(depth, place, alpha.min(SURE) - glance.score);
+            let reduced = depth - reduction(depth, place, alpha.min(SURE) - eval.score);
             let mut score = look(reduced, alpha, alpha + 1)?;
             if score > alpha && reduced < depth {
                 score = look(depth, alpha, alpha + 1)?;

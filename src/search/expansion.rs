@@ -1,7 +1,10 @@
-//! Lists the moves of a node that the static rules leave open.
+//! What the exact searches work with, and the listing of the moves that the static rules leave open.
 
-use super::Worker;
+use super::endgame::Endgame;
+use super::pool::Scratch;
 use super::proof_numbers::Numbers;
+use super::{Table, ThreadPool};
+use crate::eval::{Evaluator, InstructionSet, Networks};
 use crate::game::{Key, Move, State};
 
 /// A move that needs searching.
@@ -15,12 +18,40 @@ pub struct Child {
     pub work: f32,
 }
 
-impl Worker<'_> {
+pub struct ExactScratch {
+    pub evaluator: Evaluator,
+    /// The children of every node on the current path, as a stack.
+    pub children: Vec<Child>,
+    pub endgame: Endgame,
+}
+
+impl Scratch for ExactScratch {
+    fn new(networks: &Networks, instruction_set: InstructionSet) -> Self {
+        Self {
+            evaluator: Evaluator::new(networks.proof.clone(), instruction_set),
+            children: vec![],
+            endgame: Endgame::new(networks.proof.clone(), instruction_set),
+        }
+    }
+
+    fn forget(&mut self) {
+        self.endgame.clear();
+    }
+}
+
+impl ThreadPool {
+    /// The calling thread's evaluator of the proof network.
+    pub fn evaluator(&mut self) -> &mut Evaluator {
+        &mut self.scratch::<ExactScratch>().evaluator
+    }
+}
+
+impl ExactScratch {
     /// Pushes the children of an unsettled state that are not foregone, and starts to load their
     /// table entries. If instead a move succeeds within three plies, returns it; the caller then
     /// drops whatever was pushed.
     #[inline(always)]
-    pub(super) fn expand(&mut self, state: &State, salt: Key) -> Option<Move> {
+    pub fn expand(&mut self, table: &Table, state: &State, salt: Key) -> Option<Move> {
         if state.mover_settles() {
             return state.moves().find(|&mv| state.peek(mv).settled() == Some(state.mover()));
         }
@@ -29,7 +60,7 @@ impl Worker<'_> {
             |mv, next| {
                 let child = state.with(mv, next);
                 let key = child.key() ^ salt;
-                self.table.prefetch(key);
+                table.prefetch(key);
                 self.children.push(Child {
                     state: child,
                     key,

@@ -5,92 +5,86 @@
 //! move instead, and hands over to [`proof`] as soon as that can finish. It only ever adds proved
 //! wins to the table, so if its guide is wrong, time is all that is lost.
 
-use super::contest::{Contest, expectation};
-use super::proof::{self, Ledger};
-use super::{Answer, Limit, Stopped, Team, estimate};
-use crate::game::{ATTACKER, Key, Player, Position, State};
+use super::play_state::{PlayState, expectation};
+use super::proof::{self, ProofStore};
+use super::tuning::guided::{CONFIDENCE, FEWEST_CELLS, GUIDE_NODES, HANDOVER_NODES};
+use super::{Budget, Stopped, ThreadPool, estimate};
+use crate::game::{Answer, Key, Question, Side};
 
-/// It is tried with at least this many cells left, for a side that is expected to score this much.
-const FEWEST_CELLS: u32 = 58;
-const CONFIDENCE: f64 = 0.95;
-/// The nodes for the proof-number search at each of the attacker's turns.
-const HANDOVER_NODES: u64 = 30_000;
-/// The nodes for choosing the attacker's move, and for choosing again if that did not work.
-const GUIDE_NODES: [u64; 2] = [3000, 100_000];
-
-/// Whether this search has a chance of proving that `attacker` wins an unfinished game.
-pub fn is_promising(team: &mut Team, position: &Position, attacker: Player) -> bool {
-    let mut score = || expectation(Contest::new(position).glance(team.play_evaluator()).score);
-    position.cells_left() >= FEWEST_CELLS
-        && if attacker == position.side_to_move() { score() } else { 1.0 - score() } >= CONFIDENCE
+/// Whether this search has a chance of proving that the attacker wins an unfinished game.
+pub fn is_promising(pool: &mut ThreadPool, question: Question) -> bool {
+    if question.position.cells_left() < FEWEST_CELLS {
+        return false;
+    }
+    let eval = PlayState::new(&question.position).static_eval(pool.play_evaluator());
+    let for_mover = expectation(eval.score);
+    let for_attacker = if question.mover() == Side::Attacker { for_mover } else { 1.0 - for_mover };
+    for_attacker >= CONFIDENCE
 }
 
-/// Whether it has proved that `attacker` wins. `false` proves nothing.
+/// Whether it has proved that the attacker wins. `false` proves nothing.
 pub fn prove_win(
-    team: &mut Team,
-    position: &Position,
-    attacker: Player,
-    ledger: Option<&dyn Ledger>,
-    limit: Limit,
+    pool: &mut ThreadPool,
+    question: Question,
+    store: Option<&dyn ProofStore>,
+    budget: Budget,
 ) -> Result<bool, Stopped> {
-    Guided { team, attacker, ledger, limit, abandoned: vec![] }.wins(position)
+    Guided { pool, store, budget, abandoned: vec![] }.wins(question)
 }
 
 struct Guided<'a> {
-    team: &'a mut Team,
-    attacker: Player,
-    ledger: Option<&'a dyn Ledger>,
-    limit: Limit,
+    pool: &'a mut ThreadPool,
+    store: Option<&'a dyn ProofStore>,
+    budget: Budget,
     /// Each of these cost the longest look of the guide, so there are few.
     abandoned: Vec<Key>,
 }
 
 impl Guided<'_> {
-    fn wins(&mut self, position: &Position) -> Result<bool, Stopped> {
-        let (state, start) = (State::new(position, self.attacker), self.team.nodes());
-        let is_win = |answer| (answer != Answer::Fails) == (state.mover() == ATTACKER);
+    fn wins(&mut self, question: Question) -> Result<bool, Stopped> {
+        let (state, start) = (question.state(), self.pool.nodes());
         if let Some(side) = state.foregone() {
-            return Ok(side == ATTACKER);
-        } else if let Some(answer) = proof::known(self.team.table(), &state) {
-            return Ok(is_win(answer));
+            return Ok(side == Side::Attacker);
+        } else if let Some(answer) = proof::known(self.pool.table(), &state) {
+            return Ok(question.is_won_by_attacker(answer));
         } else if self.abandoned.contains(&state.key()) {
             return Ok(false);
         }
-        let answer = match self.ledger.and_then(|ledger| ledger.recall(position, self.attacker)) {
+        let answer = match self.store.and_then(|store| store.recall(question)) {
             Some(answer) => Some(answer),
-            None if state.mover() == ATTACKER => self.attack(position)?,
-            None => self.meet_every_reply(position)?,
+            None if state.mover() == Side::Attacker => self.attack(question)?,
+            None => self.meet_every_reply(question)?,
         };
         let Some(answer) = answer else {
             self.abandoned.push(state.key());
             return Ok(false);
         };
         // Even if it was recalled for nothing, the table must not drop it for a cheap entry.
-        let work = (self.team.nodes() - start).max(HANDOVER_NODES) as f32;
-        proof::store(self.team.table(), &state, answer, work);
-        self.ledger.inspect(|ledger| ledger.record(position, self.attacker, answer, work));
-        Ok(is_win(answer))
+        let work = (self.pool.nodes() - start).max(HANDOVER_NODES) as f32;
+        proof::store(self.pool.table(), &state, answer, work);
+        self.store.inspect(|store| store.record(question, answer, work));
+        Ok(question.is_won_by_attacker(answer))
     }
 
-    fn attack(&mut self, position: &Position) -> Result<Option<Answer>, Stopped> {
-        let limit = self.limit.at_most(self.team.nodes(), HANDOVER_NODES);
-        if let Ok(answer) = proof::prove(self.team, position, self.attacker, None, limit) {
+    fn attack(&mut self, question: Question) -> Result<Option<Answer>, Stopped> {
+        let budget = self.pool.limit(self.budget, HANDOVER_NODES);
+        if let Ok(answer) = proof::prove(self.pool, question, None, budget) {
             return Ok(Some(answer));
         }
         for nodes in GUIDE_NODES {
-            let guide = estimate::briefly(self.team, position, nodes, self.limit)?;
-            if self.team.has_reached(self.limit) {
+            let guide = estimate::briefly(self.pool, &question.position, nodes, self.budget)?;
+            if self.pool.has_spent(self.budget) {
                 return Err(Stopped);
-            } else if guide.score >= CONFIDENCE && self.wins(&position.after(guide.line[0]))? {
+            } else if guide.score >= CONFIDENCE && self.wins(question.after(guide.line[0]))? {
                 return Ok(Some(Answer::Succeeds(guide.line[0])));
             }
         }
         Ok(None)
     }
 
-    fn meet_every_reply(&mut self, position: &Position) -> Result<Option<Answer>, Stopped> {
-        for mv in position.legal_moves() {
-            if !self.wins(&position.after(mv))? {
+    fn meet_every_reply(&mut self, question: Question) -> Result<Option<Answer>, Stopped> {
+        for mv in question.position.legal_moves() {
+            if !self.wins(question.after(mv))? {
                 return Ok(None);
             }
         }

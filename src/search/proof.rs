@@ -7,60 +7,50 @@
 //!
 //! Every thread runs this from the root. A child with threads in it looks dearer to the others.
 
+use super::expansion::ExactScratch;
 use super::proof_numbers::{LARGEST, Numbers, Status};
 use super::table::Entry;
-use super::{Answer, Limit, Stopped, Table, Team, Worker};
-use crate::game::{Key, Move, Player, Position, State};
-
-/// The search stays in the best child until it looks this much dearer than the next best.
-const PATIENCE: f32 = 1.2;
-/// A new child that looks no larger than this goes to the plain search.
-const SMALL_SIZE: f32 = 50.0;
-/// How much dearer each thread in a child makes it look, by the likely fate of the node's mover.
-const AVERSION_IF_FAILING: f32 = 4.0;
-const AVERSION_IF_SUCCEEDING: f32 = 0.1;
-/// Threads spread out over the children of a node only if it looks at least this large.
-const SHARED_SIZE: f32 = 200.0;
-/// Nodes between checks that no other thread has solved a node on this thread's path.
-const PATH_CHECK_INTERVAL: u64 = 256;
+use super::tuning::proof as tuning;
+use super::{Budget, Stopped, Table, ThreadPool, Worker};
+use crate::game::{Answer, Key, Move, Question, State};
 
 /// Keeps costly results beyond the life of the table.
-pub trait Ledger: Sync {
-    /// The work at which a node is looked up, and the work from which its result is recorded.
-    fn thresholds(&self) -> (f32, f32);
-    fn recall(&self, position: &Position, attacker: Player) -> Option<Answer>;
-    fn record(&self, position: &Position, attacker: Player, answer: Answer, work: f32);
+pub trait ProofStore: Sync {
+    /// The work at which a node is looked up.
+    fn recall_at(&self) -> f32;
+    /// The work from which a node's result is recorded.
+    fn record_at(&self) -> f32;
+    fn recall(&self, question: Question) -> Option<Answer>;
+    fn record(&self, question: Question, answer: Answer, work: f32);
 }
 
-/// Proves whether the mover succeeds when `attacker` tries to win. The question must be unsettled.
+/// Answers a question that is not settled.
 pub fn prove(
-    team: &mut Team,
-    root: &Position,
-    attacker: Player,
-    ledger: Option<&dyn Ledger>,
-    limit: Limit,
+    pool: &mut ThreadPool,
+    root: Question,
+    store: Option<&dyn ProofStore>,
+    budget: Budget,
 ) -> Result<Answer, Stopped> {
-    let state = State::new(root, attacker);
-    if let Some(answer) = known(team.table(), &state) {
+    let state = root.state();
+    if let Some(answer) = known(pool.table(), &state) {
         return Ok(answer);
     }
-    let (recall_at, record_at) = ledger.map_or((f32::INFINITY, f32::INFINITY), Ledger::thresholds);
-    team.run(limit, |worker| {
-        let shared = worker.crowd.is_some();
+    pool.run(budget, |worker, scratch| {
+        let shared = worker.virtual_losses.is_some();
+        let work = work_on(worker.table, &state);
         let mut prover = Prover {
             worker,
+            scratch,
             root,
-            attacker,
-            ledger,
-            recall_at,
-            record_at,
+            store,
+            recall_at: store.map_or(f32::INFINITY, ProofStore::recall_at),
+            record_at: store.map_or(f32::INFINITY, ProofStore::record_at),
             path: vec![],
             shared_path: vec![],
             next_path_check: 0,
             retreat: None,
         };
         let unbounded = Numbers { success: f32::INFINITY, failure: f32::INFINITY };
-        let work = work_on(prover.worker.table, &state);
         match prover.search(&state, state.key(), unbounded, work, shared) {
             Some((Status::Solved(answer), _)) => Ok(answer),
             _ => Err(Stopped),
@@ -97,17 +87,25 @@ fn solved(table: &Table, key: Key) -> Option<Answer> {
 
 struct Prover<'a, 'w> {
     worker: &'a mut Worker<'w>,
-    root: &'a Position,
-    attacker: Player,
-    ledger: Option<&'a dyn Ledger>,
+    scratch: &'a mut ExactScratch,
+    root: Question,
+    store: Option<&'a dyn ProofStore>,
     recall_at: f32,
     record_at: f32,
     path: Vec<Move>,
     /// The nodes on the path, below the root, that are large enough for other threads to join.
     shared_path: Vec<Key>,
     next_path_check: u64,
-    /// Set while unwinding: to this length of `shared_path`, or with `Err` out of the search.
-    retreat: Option<Result<usize, Stopped>>,
+    /// Set while the search unwinds.
+    retreat: Option<Retreat>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Retreat {
+    /// Another thread has solved the node at this place of `shared_path`.
+    Above(usize),
+    /// The budget is spent.
+    Out,
 }
 
 /// The child to work on, and the node's own numbers.
@@ -131,15 +129,15 @@ impl Prover<'_, '_> {
     ) -> Option<(Status, f32)> {
         let start = self.worker.nodes();
         if self.worker.count_node().is_err() {
-            self.retreat = Some(Err(Stopped));
+            self.retreat = Some(Retreat::Out);
             return None;
         }
         if !self.shared_path.is_empty() && start >= self.next_path_check {
-            self.next_path_check = start + PATH_CHECK_INTERVAL;
+            self.next_path_check = start + tuning::PATH_CHECK_INTERVAL;
             let is_solved = |&key: &Key| solved(self.worker.table, key).is_some();
-            self.retreat = self.shared_path.iter().position(is_solved).map(Ok);
+            self.retreat = self.shared_path.iter().position(is_solved).map(Retreat::Above);
         }
-        let first = self.worker.children.len();
+        let first = self.scratch.children.len();
         let mut recall_at =
             if earlier_work < self.recall_at { self.recall_at } else { f32::INFINITY };
         let mut status = match self.open(state) {
@@ -150,12 +148,11 @@ impl Prover<'_, '_> {
                 };
                 let numbers = choice.numbers;
                 if numbers.success == 0.0 {
-                    break Status::Solved(Answer::Succeeds(self.worker.children[choice.index].mv));
+                    break Status::Solved(Answer::Succeeds(self.scratch.children[choice.index].mv));
                 }
                 if earlier_work + self.worker.work_since(start) >= recall_at {
                     recall_at = f32::INFINITY;
-                    if let Some(answer) =
-                        self.ledger.and_then(|l| l.recall(&self.position(), self.attacker))
+                    if let Some(answer) = self.store.and_then(|store| store.recall(self.question()))
                     {
                         break Status::Solved(answer);
                     }
@@ -168,16 +165,16 @@ impl Prover<'_, '_> {
                 self.descend(&choice, thresholds, shared);
             },
         };
-        self.worker.children.truncate(first);
+        self.scratch.children.truncate(first);
         let work = earlier_work + self.worker.work_since(start);
         if shared && let Some(answer) = solved(self.worker.table, key) {
             status = Status::Solved(answer);
         }
         self.worker.table.put(key, Entry { payload: status.pack(), work });
         if work >= self.record_at
-            && let (Status::Solved(answer), Some(ledger)) = (status, self.ledger)
+            && let (Status::Solved(answer), Some(store)) = (status, self.store)
         {
-            ledger.record(&self.position(), self.attacker, answer, work);
+            store.record(self.question(), answer, work);
         }
         Some((status, work))
     }
@@ -185,11 +182,11 @@ impl Prover<'_, '_> {
     /// Pushes the children with their numbers, or returns a move that is known to succeed.
     #[inline(always)]
     fn open(&mut self, state: &State) -> Option<Move> {
-        let first = self.worker.children.len();
-        if let Some(mv) = self.worker.expand(state, Key::default()) {
+        let first = self.scratch.children.len();
+        if let Some(mv) = self.scratch.expand(self.worker.table, state, Key::default()) {
             return Some(mv);
         }
-        let children = &mut self.worker.children[first..];
+        let children = &mut self.scratch.children[first..];
         for child in children.iter_mut() {
             if let Some(entry) = self.worker.table.get(child.key) {
                 (child.numbers, child.work) = (Status::unpack(entry.payload).numbers(), entry.work);
@@ -198,11 +195,14 @@ impl Prover<'_, '_> {
                 }
             }
         }
-        self.worker.evaluator.turn_to(state);
+        self.scratch.evaluator.turn_to(state);
         for child in children.iter_mut().filter(|child| child.work == 0.0) {
             let board = child.mv.board().index();
-            child.numbers =
-                Numbers::of_outlook(self.worker.evaluator.assess_child(state, board, &child.state));
+            child.numbers = Numbers::of_outlook(self.scratch.evaluator.assess_child(
+                state,
+                board,
+                &child.state,
+            ));
         }
         None
     }
@@ -214,7 +214,7 @@ impl Prover<'_, '_> {
             self.catch_up(first);
         }
         let (mut index, mut least, mut rival, mut sum) = (first, f32::INFINITY, f32::INFINITY, 0.0);
-        for (offset, child) in self.worker.children[first..].iter().enumerate() {
+        for (offset, child) in self.scratch.children[first..].iter().enumerate() {
             let failure = child.numbers.failure;
             sum += child.numbers.success;
             index = if failure < least { first + offset } else { index };
@@ -228,13 +228,13 @@ impl Prover<'_, '_> {
         let numbers =
             Numbers { success: least, failure: if sum < LARGEST { sum } else { LARGEST } };
         let choice = Choice { index, numbers, rival };
-        Some(if shared && least > 0.0 { self.avoid_crowd(first, choice) } else { choice })
+        Some(if shared && least > 0.0 { self.with_virtual_losses(first, choice) } else { choice })
     }
 
     /// Takes over what other threads have learnt about the children.
     fn catch_up(&mut self, first: usize) {
         for child in
-            self.worker.children[first..].iter_mut().filter(|child| !child.numbers.is_solved())
+            self.scratch.children[first..].iter_mut().filter(|child| !child.numbers.is_solved())
         {
             if let Some(entry) = self.worker.table.get(child.key) {
                 let numbers = Status::unpack(entry.payload).numbers();
@@ -246,18 +246,18 @@ impl Prover<'_, '_> {
     }
 
     /// Chooses again, with the children that other threads are in made to look dearer.
-    fn avoid_crowd(&self, first: usize, plain: Choice) -> Choice {
-        let Some(crowd) = self.worker.crowd else { return plain };
+    fn with_virtual_losses(&self, first: usize, plain: Choice) -> Choice {
+        let Some(virtual_losses) = self.worker.virtual_losses else { return plain };
         // Where the mover will fail, every child must be searched anyway and no work is wasted.
-        let aversion = if plain.numbers.failure < plain.numbers.success {
-            AVERSION_IF_FAILING
+        let loss = if plain.numbers.failure < plain.numbers.success {
+            tuning::VIRTUAL_LOSS_IF_FAILING
         } else {
-            AVERSION_IF_SUCCEEDING
+            tuning::VIRTUAL_LOSS_IF_SUCCEEDING
         };
         let (mut index, mut least, mut rival, mut markup) =
             (plain.index, f32::INFINITY, f32::INFINITY, 1.0);
-        for (offset, child) in self.worker.children[first..].iter().enumerate() {
-            let factor = 1.0 + aversion * f32::from(crowd.at(child.key));
+        for (offset, child) in self.scratch.children[first..].iter().enumerate() {
+            let factor = 1.0 + loss * f32::from(virtual_losses.at(child.key));
             let price = child.numbers.failure * factor;
             rival = rival.min(price.max(least));
             if price < least {
@@ -269,31 +269,31 @@ impl Prover<'_, '_> {
 
     #[inline(always)]
     fn descend(&mut self, choice: &Choice, thresholds: Numbers, shared: bool) {
-        let child = &self.worker.children[choice.index];
+        let child = &self.scratch.children[choice.index];
         let slack = thresholds.failure - choice.numbers.failure;
         // Each threshold lies above the child's own number, or rounding could stall the search.
         let mut child_thresholds = Numbers {
             success: child.numbers.success * 1.001 + slack,
-            failure: thresholds.success.min(choice.rival * PATIENCE),
+            failure: thresholds.success.min(choice.rival * tuning::PATIENCE),
         };
         if child_thresholds.failure <= child.numbers.failure {
-            child_thresholds.failure = child.numbers.failure * PATIENCE;
+            child_thresholds.failure = child.numbers.failure * tuning::PATIENCE;
         }
         let size = child.numbers.success.min(child.numbers.failure).max(child.work);
-        let crowd = self.worker.crowd.filter(|_| shared);
+        let virtual_losses = self.worker.virtual_losses.filter(|_| shared);
         let key = child.key;
-        crowd.inspect(|crowd| crowd.enter(key));
-        if child.work == 0.0 && size <= SMALL_SIZE {
+        virtual_losses.inspect(|virtual_losses| virtual_losses.enter(key));
+        if child.work == 0.0 && size <= tuning::SMALL_SIZE {
             self.try_small(choice.index, size);
         } else {
-            self.enter(choice.index, child_thresholds, shared && size >= SHARED_SIZE);
+            self.enter(choice.index, child_thresholds, shared && size >= tuning::SHARED_SIZE);
         }
-        crowd.inspect(|crowd| crowd.leave(key));
+        virtual_losses.inspect(|virtual_losses| virtual_losses.leave(key));
     }
 
     #[inline(always)]
     fn enter(&mut self, index: usize, thresholds: Numbers, shared: bool) {
-        let child = self.worker.children[index];
+        let child = self.scratch.children[index];
         if shared {
             self.shared_path.push(child.key);
         }
@@ -301,13 +301,13 @@ impl Prover<'_, '_> {
         if let Some((status, work)) =
             self.search(&child.state, child.key, thresholds, child.work, shared)
         {
-            let child = &mut self.worker.children[index];
+            let child = &mut self.scratch.children[index];
             (child.numbers, child.work) = (status.numbers(), work);
         }
         self.path.pop();
         if shared {
             self.shared_path.pop();
-            if self.retreat == Some(Ok(self.shared_path.len())) {
+            if self.retreat == Some(Retreat::Above(self.shared_path.len())) {
                 self.retreat = None;
             }
         }
@@ -316,22 +316,26 @@ impl Prover<'_, '_> {
     /// Gives a child to the plain search. If that gives up, the child looks dearer from then on.
     #[inline(always)]
     fn try_small(&mut self, index: usize, size: f32) {
-        let (child, start) = (self.worker.children[index], self.worker.nodes());
-        let Ok(answer) = self.worker.try_endgame(&child.state, 3 * size as u32 + 16) else {
-            self.retreat = Some(Err(Stopped));
+        let (child, start) = (self.scratch.children[index], self.worker.nodes());
+        let wanted = tuning::SMALL_NODES_PER_SIZE * size as u32 + tuning::SMALL_SPARE_NODES;
+        let Ok(allowed) = self.worker.allowance(wanted) else {
+            self.retreat = Some(Retreat::Out);
             return;
         };
+        let (answer, used) = self.scratch.endgame.solve(&child.state, allowed);
+        self.worker.add_nodes(used);
         let work = self.worker.work_since(start);
         let Numbers { success, failure } = child.numbers;
-        let dearer = Numbers { success: success.max(0.4 * work), failure: failure.max(0.4 * work) };
+        let least = tuning::GIVEN_UP_SHARE * work;
+        let dearer = Numbers { success: success.max(least), failure: failure.max(least) };
         let status = answer.map_or(Status::Open(dearer), Status::Solved);
         self.worker.table.put(child.key, Entry { payload: status.pack(), work });
-        let child = &mut self.worker.children[index];
+        let child = &mut self.scratch.children[index];
         (child.numbers, child.work) = (status.numbers(), work);
     }
 
     /// The current node with all its marks.
-    fn position(&self) -> Position {
-        self.path.iter().fold(*self.root, |position, &mv| position.after(mv))
+    fn question(&self) -> Question {
+        self.path.iter().fold(self.root, |question, &mv| question.after(mv))
     }
 }

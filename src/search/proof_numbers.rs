@@ -1,9 +1,9 @@
 //! Proof numbers: estimates of the work left to settle a node either way.
 
-use super::Answer;
+use super::tuning::proof::{COST_POWER, ODDS_POWER};
 use crate::eval::Outlook;
 use crate::eval::network::UNIT;
-use crate::game::Move;
+use crate::game::{Answer, Move};
 
 /// Unsolved numbers stay between 1 and this, so that only a proof makes one zero or infinite.
 pub const LARGEST: f32 = 1e30;
@@ -14,10 +14,6 @@ pub struct Numbers {
     pub success: f32,
     pub failure: f32,
 }
-
-/// The powers to which a leaf's expected cost and the odds against it are raised.
-const COST_POWER: f32 = 0.9;
-const ODDS_POWER: f32 = 0.6;
 
 /// Two to the power `exponent / UNIT`, linear between whole powers.
 #[inline]

@@ -18,7 +18,8 @@
 use crate::game::Key;
 use memmap2::{MmapMut, MmapRaw};
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 const PLACE_BITS: u32 = 12;
 const PLACE_MASK: u64 = (1 << PLACE_BITS) - 1;
@@ -28,6 +29,9 @@ const WAYS: usize = 4;
 const NODES_PER_SLOT: u64 = 4;
 /// Below this size a smaller start saves nothing.
 const FEWEST_BUCKETS: usize = 64;
+
+/// The buckets that a doubling goes through between looks at the clock.
+const STRETCH: usize = 1 << 12;
 
 /// The number of bits in [`Entry::payload`].
 pub const PAYLOAD_BITS: u32 = 40;
@@ -89,8 +93,11 @@ pub struct Table {
     /// The buckets in use before any doubling.
     first_size: usize,
     most_doublings: u32,
+    /// The doublings whose new halves are in use, and those of them that are also tidied up.
     doublings: AtomicU32,
-    growing: AtomicBool,
+    finished_doublings: AtomicU32,
+    /// The stretches that the doubling under way has been through. Whoever holds this does the next.
+    steps_of_doubling: Mutex<usize>,
     nodes: AtomicU64,
 }
 
@@ -105,8 +112,16 @@ impl Table {
         // Huge pages spare the address translations. Without them the table is only slower.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        let (doublings, growing, nodes) = Default::default();
-        Ok(Self { memory, first_size, most_doublings, doublings, growing, nodes })
+        let (doublings, finished_doublings, steps_of_doubling, nodes) = Default::default();
+        Ok(Self {
+            memory,
+            first_size,
+            most_doublings,
+            doublings,
+            finished_doublings,
+            steps_of_doubling,
+            nodes,
+        })
     }
 
     #[inline]
@@ -171,58 +186,60 @@ impl Table {
     /// Forgets everything, at the cost of the first size alone.
     pub fn clear(&mut self) {
         if std::mem::take(self.nodes.get_mut()) > 0 {
-            *self.doublings.get_mut() = 0;
+            (self.doublings, self.finished_doublings, self.steps_of_doubling) = Default::default();
             self.buckets()[..self.first_size].iter().flatten().for_each(|slot| slot.write(0, 0));
         }
     }
 
     /// Searches report their nodes here, which lets the table grow with them. Doubling a large table
-    /// takes a second or more, so it is put off as soon as it is `time_to_stop`.
+    /// takes a second or more, so it breaks off when it is `time_to_stop`, and a later call goes on.
     pub fn count_nodes(&self, nodes: u64, time_to_stop: impl Fn() -> bool) {
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
-        let is_crowded = || {
-            let doublings = self.doublings.load(Relaxed);
+        let is_crowded = |doublings: u32| {
             doublings < self.most_doublings
                 && total / NODES_PER_SLOT > ((self.first_size * WAYS) << doublings) as u64
         };
-        if is_crowded() && !self.growing.swap(true, Relaxed) {
-            if is_crowded() {
-                self.double(time_to_stop);
-            }
-            self.growing.store(false, Relaxed);
+        if is_crowded(self.finished_doublings.load(Relaxed))
+            && let Ok(mut steps) = self.steps_of_doubling.try_lock()
+            && is_crowded(self.finished_doublings.load(Relaxed))
+        {
+            self.double(&mut steps, time_to_stop);
         }
     }
 
-    /// Other threads carry on meanwhile. At worst an entry of theirs is lost, as any entry may be.
-    /// `time_to_stop` must stay true once it is.
-    fn double(&self, time_to_stop: impl Fn() -> bool) {
-        let doublings = self.doublings.load(Relaxed);
+    /// Copies the entries that belong in the new half, puts that half to use, and then takes them
+    /// out of the old one. Other threads carry on meanwhile. At worst an entry of theirs is lost, as
+    /// any entry may be.
+    fn double(&self, steps: &mut usize, time_to_stop: impl Fn() -> bool) {
+        let doublings = self.finished_doublings.load(Relaxed);
         let (lower, upper) = self.buckets().split_at(self.first_size << doublings);
-        let pairs = || {
-            let stretches =
-                lower.chunks(1 << 14).zip(upper.chunks(1 << 14)).take_while(|_| !time_to_stop());
-            stretches
-                .flat_map(|(lower, upper)| lower.as_flattened().iter().zip(upper.as_flattened()))
-        };
+        let stretches = lower.len().div_ceil(STRETCH);
         let moves_up = |data: u64| data >> doublings & 1 == 1;
-        for (low, high) in pairs() {
-            let (data, check) = low.read();
-            let (data, check) = if moves_up(data) { (data, check) } else { (0, 0) };
-            high.write(data, check);
-        }
-        if time_to_stop() {
-            return;
-        }
-        self.doublings.store(doublings + 1, Relaxed);
-        for (low, high) in pairs() {
-            let (data, check) = low.read();
-            if moves_up(data) {
-                // It may have been written since the first pass.
-                if data & WORK_MASK > high.read().0 & WORK_MASK {
+        while *steps < 2 * stretches {
+            if time_to_stop() {
+                return;
+            }
+            let start = *steps % stretches * STRETCH;
+            let lows = lower[start..lower.len().min(start + STRETCH)].as_flattened();
+            for (low, high) in lows.iter().zip(upper[start..].as_flattened()) {
+                let (data, check) = low.read();
+                if *steps < stretches {
+                    let (data, check) = if moves_up(data) { (data, check) } else { (0, 0) };
                     high.write(data, check);
+                } else if moves_up(data) {
+                    // It may have been written since it was copied.
+                    if data & WORK_MASK > high.read().0 & WORK_MASK {
+                        high.write(data, check);
+                    }
+                    low.write(0, 0);
                 }
-                low.write(0, 0);
+            }
+            *steps += 1;
+            if *steps == stretches {
+                self.doublings.store(doublings + 1, Relaxed);
             }
         }
+        *steps = 0;
+        self.finished_doublings.store(doublings + 1, Relaxed);
     }
 }

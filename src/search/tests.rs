@@ -1,8 +1,9 @@
 use super::endgame::Endgame;
 use super::table::Entry;
 use super::*;
+use crate::Monitor;
 use crate::eval::{InstructionSet, Networks};
-use crate::game::{ATTACKER, Key};
+use crate::game::{Answer, Key, Question, Side};
 use crate::testing::{questions, random_positions, wins_within};
 use fastrand::Rng;
 
@@ -65,7 +66,8 @@ fn the_endgame_search_agrees_with_a_plain_one_or_gives_up() {
             continue;
         };
         let checked = answer.winning_move().map_or(*position, |mv| position.play(mv).unwrap());
-        let mover_succeeds = wins_within(&checked, attacker, 81) == (state.mover() == ATTACKER);
+        let mover_succeeds =
+            wins_within(&checked, attacker, 81) == (state.mover() == Side::Attacker);
         assert_eq!(mover_succeeds, answer != Answer::Fails, "{position:?} for {attacker}");
         solved += 1;
     }
@@ -74,22 +76,86 @@ fn the_endgame_search_agrees_with_a_plain_one_or_gives_up() {
 
 #[test]
 fn a_guided_proof_claims_only_true_wins() {
-    let new_team = || {
-        Team::new(1, 16 << 20, Networks::built_in(), InstructionSet::fastest(), Monitor::default())
-            .unwrap()
+    let new_pool = || {
+        ThreadPool::new(
+            1,
+            16 << 20,
+            &Networks::built_in(),
+            InstructionSet::fastest(),
+            Monitor::default(),
+        )
+        .unwrap()
     };
-    let (mut guided, mut plain, mut wins, mut handovers) = (new_team(), new_team(), 0, 0);
+    let (mut guided, mut plain, mut wins, mut handovers) = (new_pool(), new_pool(), 0, 0);
     for (position, attacker, state) in questions(&random_positions(6)) {
         if state.cells_left() != 43 || state.foregone().is_some() {
             continue;
         }
-        let (start, limit) = (guided.nodes(), Limit::NONE.at_most(guided.nodes(), 500_000));
-        if guided::prove_win(&mut guided, position, attacker, None, limit) == Ok(true) {
-            let answer = proof::prove(&mut plain, position, attacker, None, Limit::NONE).unwrap();
-            assert_eq!(answer != Answer::Fails, state.mover() == ATTACKER, "{position:?}");
+        let question = Question { position: *position, attacker };
+        let (start, budget) = (guided.nodes(), Budget::UNLIMITED.at_most(guided.nodes(), 500_000));
+        if guided::prove_win(&mut guided, question, None, budget) == Ok(true) {
+            let answer = proof::prove(&mut plain, question, None, Budget::UNLIMITED).unwrap();
+            assert_eq!(answer != Answer::Fails, state.mover() == Side::Attacker, "{position:?}");
             wins += 1;
             handovers += usize::from(guided.nodes() - start > 30_000);
         }
     }
     assert!(wins > 3 && handovers > 0, "{wins} {handovers}");
+}
+
+/// With no head start for the first thread, helpers join even the searches that are small enough
+/// for a plain one to check.
+#[test]
+fn helpers_search_and_agree_with_a_plain_search() {
+    let positions = random_positions(120);
+    let cases: Vec<_> = questions(&positions)
+        .filter(|(_, _, state)| {
+            (14..=15).contains(&state.cells_left()) && state.foregone().is_none()
+        })
+        .map(|(&position, attacker, _)| {
+            (Question { position, attacker }, wins_within(&position, attacker, 81))
+        })
+        .collect();
+    for threads in [2, 3, 8] {
+        let (networks, fastest) = (Networks::built_in(), InstructionSet::fastest());
+        let mut pool =
+            ThreadPool::new(threads, 1 << 20, &networks, fastest, Monitor::default()).unwrap();
+        pool.solo_nodes = 0;
+        let mut helped = [0; 2];
+        // A helper may wake too late for so short a search, so this goes on until many have not.
+        for &(question, wins) in cases.iter().cycle().take(2000 * cases.len()) {
+            let by_helpers = |pool: &ThreadPool| pool.nodes_by_thread()[1..].iter().sum::<u64>();
+            pool.clear_table();
+            let before = by_helpers(&pool);
+            let answer = proof::prove(&mut pool, question, None, Budget::UNLIMITED).unwrap();
+            assert_eq!(question.is_won_by_attacker(answer), wins, "{question:?}");
+            pool.clear_table();
+            let between = by_helpers(&pool);
+            let found =
+                alpha_beta::search(&mut pool, &question.state(), 81, Budget::UNLIMITED).unwrap();
+            assert_eq!(found.0 == alpha_beta::Reach::Wins, wins, "{question:?}");
+            helped[0] += usize::from(between > before);
+            helped[1] += usize::from(by_helpers(&pool) > between);
+            if helped.iter().all(|&count| count >= 100) {
+                break;
+            }
+        }
+        assert!(helped.iter().all(|&count| count >= 100), "{threads} threads: {helped:?}");
+    }
+}
+
+#[test]
+fn a_doubling_that_is_broken_off_goes_on_where_it_was() {
+    let (table, mut rng) = (Table::new(8 << 20).unwrap(), Rng::with_seed(1));
+    let keys: Vec<Key> = (0..20).map(|_| random_key(&mut rng)).collect();
+    let entry = Entry { payload: 1, work: 64.0 };
+    keys.iter().for_each(|&key| table.put(key, entry));
+    let looks = std::cell::Cell::new(0);
+    for _ in 0..200 {
+        // Each call has time for one stretch.
+        let first = looks.get();
+        table.count_nodes(1 << 30, || looks.replace(looks.get() + 1) > first);
+        assert!(keys.iter().all(|&key| table.get(key) == Some(entry)));
+    }
+    table.count_nodes(1, || unreachable!("the table has reached its full size"));
 }

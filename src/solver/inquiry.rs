@@ -1,8 +1,7 @@
 //! One position's way from nothing known to a solution.
 
 use super::{Ask, Solution};
-use crate::cache::Fact;
-use crate::game::{Move, Player, Position, Value};
+use crate::game::{Fact, Move, Position, Question, Value};
 use crate::search::estimate::Estimate;
 
 /// Unproved estimates are rounded to this step, and kept one step away from 0, 0.5 and 1.
@@ -14,8 +13,8 @@ const SHARPNESS: f64 = 1.2;
 pub struct Inquiry {
     pub position: Position,
     pub fact: Fact,
-    /// The players of whom it is still to be asked whether they win, the likelier first.
-    pub questions: Vec<Player>,
+    /// Those that are still to be asked, the likelier win first.
+    pub questions: Vec<Question>,
     /// A line that keeps an exact value.
     pub line: Vec<Move>,
     pub estimate: Option<Estimate>,
@@ -26,81 +25,75 @@ pub struct Inquiry {
 
 impl Inquiry {
     pub fn new(position: Position, ask: Ask) -> Self {
-        let side = position.side_to_move();
-        let questions = match ask {
-            Ask::Result => vec![side, side.opponent()],
-            Ask::Win => vec![side],
-            Ask::Loss => vec![side.opponent()],
-        };
         let mut inquiry = Self {
             position,
             fact: Fact::default(),
-            questions,
+            questions: ask.questions(position),
             line: vec![],
             estimate: None,
             horizon: None,
             nodes: 0,
         };
         if let Some(outcome) = position.outcome() {
-            let value = Value::of_outcome(outcome, side);
-            inquiry.learn(Fact {
-                value,
-                plies: (value != Value::Draw).then_some(0),
-                ..Fact::default()
-            });
+            let value = Value::of_outcome(outcome, position.side_to_move());
+            inquiry
+                .set_fact(Fact { plies: (value != Value::Draw).then_some(0), ..Fact::of(value) });
         }
         inquiry
     }
 
-    pub fn learn(&mut self, fact: Fact) {
-        // Only a forged cache can clash with a search, and then the search is right.
-        self.fact = self.fact.and(fact).unwrap_or(fact);
-        let (value, side) = (self.fact.value, self.position.side_to_move());
-        self.questions.retain(|&attacker| value.answer(attacker == side).is_none());
+    /// Also drops the questions that the fact answers.
+    pub fn set_fact(&mut self, fact: Fact) {
+        self.fact = fact;
+        self.questions.retain(|question| !question.is_answered_by(fact.value));
+    }
+
+    pub const fn is_exact(&self) -> bool {
+        self.fact.value.is_exact()
+    }
+
+    pub const fn lacks_distance(&self) -> bool {
+        matches!(self.fact.value, Value::Win | Value::Loss) && self.fact.plies.is_none()
     }
 
     /// Forgets what was not asked, so that a warm cache gives the same answer as a cold run.
     pub fn keep_to(&mut self, ask: Ask) {
-        let about_mover = ask == Ask::Win;
-        if ask != Ask::Result && self.position.outcome().is_none() {
-            let value = self
-                .fact
-                .value
-                .answer(about_mover)
-                .map_or(Value::Unknown, |wins| Value::of_answer(about_mover, wins));
-            if value != self.fact.value {
-                self.fact = Fact {
-                    value,
-                    best: self.fact.best.filter(|_| value.worst() > 0),
-                    ..Fact::default()
-                };
-            }
+        let Some(mover) = ask.side_of_mover().filter(|_| self.position.outcome().is_none()) else {
+            return;
+        };
+        let successful = self.fact.value.successful_side(mover);
+        let value = successful.map_or(Value::Unknown, |side| Value::of_success(mover, side));
+        if value != self.fact.value {
+            self.fact =
+                Fact { best: self.fact.best.filter(|_| value.worst() > 0), ..Fact::of(value) };
         }
     }
 
-    pub fn into_solution(self) -> Solution {
+    /// Every solution is made here, so that no guess is ever given in the place of a proved move.
+    pub fn solution(&self) -> Solution {
         let Fact { value, best, plies, .. } = self.fact;
-        let Some(estimate) = self.estimate.filter(|_| !value.is_exact()) else {
-            let estimate = within(0.5, value);
-            return Solution {
-                value,
-                plies,
-                estimate,
-                line: self.line,
-                depth: self.horizon,
-                nodes: self.nodes,
-            };
+        let guess = self.estimate.as_ref().map_or(&[][..], |estimate| &estimate.line);
+        let safe = best.filter(|_| value.worst() > 0);
+        let line = match (value, safe) {
+            _ if value.is_exact() && !self.line.is_empty() => self.line.clone(),
+            (Value::Win | Value::Draw, _) => safe.into_iter().collect(),
+            // Every move keeps a loss, but not every reply to it keeps the win.
+            (Value::Loss, _) => best
+                .filter(|_| plies.is_some())
+                .or(guess.first().copied())
+                .or(best)
+                .into_iter()
+                .collect(),
+            (_, Some(safe)) if guess.first() != Some(&safe) => vec![safe],
+            _ => guess.to_vec(),
         };
-        let line = match best {
-            Some(safe) if value.worst() > 0 && estimate.line.first() != Some(&safe) => vec![safe],
-            _ => estimate.line,
-        };
+        let estimate = self.estimate.as_ref().filter(|_| !value.is_exact());
         Solution {
             value,
             plies,
-            estimate: within(calibrated(estimate.score), value),
+            estimate: within(estimate.map_or(0.5, |estimate| calibrated(estimate.score)), value),
             line,
-            depth: Some(estimate.depth),
+            depth: estimate.map(|estimate| estimate.depth).or(self.horizon),
             nodes: self.nodes,
         }
     }

@@ -1,115 +1,190 @@
 //! The distance and the line of a position whose value is exact.
 
-use super::Engine;
 use super::inquiry::Inquiry;
+use super::prove::ask;
 use super::session::Session;
-use crate::cache::Fact;
-use crate::game::{ATTACKER, Move, Player, Position, State, Value};
+use super::{Engine, Query};
+use crate::game::{Contradiction, Fact, Move, Position, Question, Side, Value};
 use crate::search::alpha_beta::{self, Reach};
-use crate::search::{Limit, Stopped, proof};
+use crate::search::{Budget, Stopped, Table, proof};
 
 /// A win whose line is this short gets its distance unasked, so that it is not needlessly slow.
 const SHORT_LINE: usize = 5;
+const SHORT_LINE_NODES: u64 = 1000;
 /// The nodes that a distance may take when alpha-beta runs alone and none was asked for.
 const UNASKED_DISTANCE_NODES: u64 = 1_000_000;
 
-fn winner(position: &Position, value: Value) -> Player {
-    if value == Value::Win { position.side_to_move() } else { position.side_to_move().opponent() }
+/// The question that a win or a loss answers with yes.
+fn won_question(position: Position, value: Value) -> Question {
+    if value == Value::Win {
+        Question::about_mover(position)
+    } else {
+        Question::about_opponent(position)
+    }
 }
 
-impl Session<'_> {
-    pub fn find_line(&mut self, inquiry: &mut Inquiry) {
-        inquiry.line = self.line(&inquiry.position, inquiry.fact);
-    }
+/// Follows best moves to the end of the game, or as far as the budget allows. Each step is cached,
+/// so that asking again needs no search.
+pub fn find_line(session: &mut Session, inquiry: &mut Inquiry, query: &Query, budget: Budget) {
+    session.counted(inquiry, |session, inquiry| match line(session, inquiry, query, budget) {
+        Ok(line) => {
+            inquiry.fact.best = inquiry.fact.best.or(line.first().copied());
+            inquiry.line = line;
+        }
+        Err(contradiction) => {
+            session.known.distrust(contradiction);
+            session.known.withdraw(&inquiry.position);
+            session.halt_if_contradicted();
+            inquiry.line.clear();
+            inquiry.fact = Fact::default();
+        }
+    });
+}
 
-    /// Also replaces the line with one of that length.
-    pub fn find_distance(&mut self, inquiry: &mut Inquiry, limit: Limit) {
-        let Inquiry { position, fact, line, nodes, .. } = inquiry;
-        let limit = match self.query.engine {
-            _ if self.query.distance => limit,
-            _ if *nodes == 0 => return,
-            Engine::AlphaBeta => {
-                limit.at_most(self.team.nodes(), UNASKED_DISTANCE_NODES.max(*nodes))
-            }
-            Engine::Auto if line.len() <= SHORT_LINE => limit.at_most(self.team.nodes(), 1000),
-            _ => return,
+fn line(
+    session: &mut Session,
+    inquiry: &Inquiry,
+    query: &Query,
+    budget: Budget,
+) -> Result<Vec<Move>, Contradiction> {
+    let (mut position, mut fact, mut line) = (inquiry.position, inquiry.fact, vec![]);
+    while position.outcome().is_none() {
+        let known = session.known.recall(&position);
+        let both = known.combine(fact, &position)?;
+        let is_known = (known.value, known.plies) == (both.value, both.plies);
+        if fact.best.is_none() && is_known {
+            fact.best = known.best;
+        }
+        if fact.best.is_none() {
+            let Ok(found) = best_move(session, position, fact, query, budget) else {
+                return Ok(line);
+            };
+            fact.combine(found, &position)?;
+            fact.best = found.best;
+        }
+        let Some(mv) = fact.best else { return Ok(line) };
+        if !is_known || known.best.is_none() {
+            session.known.remember(&position, fact);
+        }
+        line.push(mv);
+        position = position.after(mv);
+        fact = Fact {
+            plies: fact.plies.map(|plies| plies.saturating_sub(1)),
+            ..Fact::after_best(fact.value)
         };
-        if let Ok(exact) = self.distance(position, fact.value, limit) {
-            *fact = exact;
-            self.remember(position, exact);
-            *line = self.line(position, exact);
-        }
     }
+    Inquiry::new(position, query.ask).fact.combine(fact, &position)?;
+    Ok(line)
+}
 
-    /// Deepens the horizon until the win lies within it.
-    fn distance(
-        &mut self,
-        position: &Position,
-        value: Value,
-        limit: Limit,
-    ) -> Result<Fact, Stopped> {
-        let state = State::new(position, winner(position, value));
-        let deepest = self.query.depth.unwrap_or(u8::MAX);
-        for horizon in state.winning_distances().take_while(|&horizon| horizon <= deepest) {
-            if alpha_beta::search(self.team, &state, horizon, limit)?.0 == Reach::Wins {
-                let fact = Fact { value, plies: Some(horizon), ..Fact::default() };
-                return Ok(Fact { best: Some(self.best_move(position, fact)?), ..fact });
+/// A fact with a move that keeps the exact value of `fact`, and its distance if it has one. If the
+/// search refutes `fact`, it is what the search found.
+fn best_move(
+    session: &mut Session,
+    position: Position,
+    fact: Fact,
+    query: &Query,
+    budget: Budget,
+) -> Result<Fact, Stopped> {
+    match (fact.plies, fact.value) {
+        (Some(plies), value) => {
+            let state = won_question(position, value).state();
+            // The loser's best move is one that survives a horizon one ply short.
+            let horizon =
+                if state.mover() == Side::Attacker { plies } else { plies.saturating_sub(1) };
+            let (reach, best) = alpha_beta::search(session.pool, &state, horizon, budget)?;
+            Ok(if reach.suits(state.mover()) {
+                Fact { best: best.or_else(|| position.legal_moves().next()), ..fact }
+            } else {
+                // The distance, if there is one, is another.
+                let other =
+                    if state.mover() == Side::Attacker { plies.saturating_add(1) } else { horizon };
+                Fact { plies: Some(other), ..Fact::of(value) }
+            })
+        }
+        (None, Value::Win) => ask(session, Question::about_mover(position), query, budget),
+        (None, Value::Draw) => ask(session, Question::about_opponent(position), query, budget),
+        (None, _) => Ok(Fact { best: most_stubborn_move(session.pool.table(), position), ..fact }),
+    }
+}
+
+/// Of the moves of a lost position, the one that took longest to refute.
+fn most_stubborn_move(table: &Table, position: Position) -> Option<Move> {
+    let state = Question::about_opponent(position).state();
+    state.moves().max_by_key(|&mv| {
+        let child = state.after(mv);
+        let goes_on = child.settled().is_none();
+        (goes_on, goes_on && !child.mover_settles(), proof::work_on(table, &child) as u64)
+    })
+}
+
+/// Finds the distances that the query asks for, and those that cost next to nothing. The lines
+/// that then take the place of the old ones have `for_lines`.
+pub fn find_distances(
+    session: &mut Session,
+    inquiries: &mut [Inquiry],
+    query: &Query,
+    budget: Budget,
+    for_lines: Budget,
+) {
+    // A second pass gives the hard ones what the easy ones left.
+    let passes = if query.distance { 2 } else { 1 };
+    for _ in 0..passes {
+        let mut open: Vec<_> =
+            inquiries.iter_mut().filter(|inquiry| inquiry.lacks_distance()).collect();
+        while let Some(inquiry) = open.pop() {
+            let fair = session.pool.share(budget, 1.0 / (open.len() + 1) as f64);
+            let nodes = match query.prover() {
+                _ if query.distance => u64::MAX,
+                _ if inquiry.nodes == 0 => continue,
+                Engine::AlphaBeta => UNASKED_DISTANCE_NODES.max(inquiry.nodes),
+                Engine::Auto if inquiry.line.len() <= SHORT_LINE => SHORT_LINE_NODES,
+                _ => continue,
+            };
+            if find_distance(session, inquiry, query, session.pool.limit(fair, nodes)) {
+                find_line(session, inquiry, query, for_lines);
             }
         }
-        Err(Stopped)
     }
+}
 
-    /// Follows best moves to the end of the game, or as far as the budget allows. Each step is
-    /// cached, so that asking again needs no search.
-    fn line(&mut self, start: &Position, mut fact: Fact) -> Vec<Move> {
-        let (mut position, mut line) = (*start, vec![]);
-        while position.outcome().is_none() {
-            let known = self.recall(&position);
-            let is_usable = known.value == fact.value
-                && fact.plies.is_none_or(|plies| known.plies == Some(plies));
-            let best = fact.best.or(known.best.filter(|_| is_usable));
-            let Some(mv) = best.or_else(|| self.best_move(&position, fact).ok()) else { break };
-            if !is_usable || known.best.is_none() {
-                self.remember(&position, Fact { best: Some(mv), ..fact });
-            }
-            line.push(mv);
-            position = position.after(mv);
-            let plies = fact.plies.map(|plies| plies.saturating_sub(1));
-            fact = Fact { value: fact.value.for_opponent(), plies, ..Fact::default() };
+/// Deepens the horizon until the win lies within it, and tells whether it got there. The line is
+/// then to be found again.
+pub fn find_distance(
+    session: &mut Session,
+    inquiry: &mut Inquiry,
+    query: &Query,
+    budget: Budget,
+) -> bool {
+    let question = won_question(inquiry.position, inquiry.fact.value);
+    let Ok(found) =
+        session.counted(inquiry, |session, _| distance(session, question, query, budget))
+    else {
+        return false;
+    };
+    session.learn(inquiry, found);
+    session.known.remember(&inquiry.position, found);
+    inquiry.line.clear();
+    inquiry.is_exact()
+}
+
+fn distance(
+    session: &mut Session,
+    question: Question,
+    query: &Query,
+    budget: Budget,
+) -> Result<Fact, Stopped> {
+    let state = question.state();
+    let value_if = |successful| Value::of_success(state.mover(), successful);
+    for horizon in state.winning_distances() {
+        if query.depth.is_some_and(|depth| horizon > depth) {
+            return Err(Stopped);
         }
-        line
+        if alpha_beta::search(session.pool, &state, horizon, budget)?.0 == Reach::Wins {
+            let fact = Fact { plies: Some(horizon), ..Fact::of(value_if(Side::Attacker)) };
+            return best_move(session, question.position, fact, query, budget);
+        }
     }
-
-    /// A move that keeps the exact value of `fact`, and its distance if it has one.
-    fn best_move(&mut self, position: &Position, fact: Fact) -> Result<Move, Stopped> {
-        let (side, limit) = (position.side_to_move(), self.limit);
-        let found = match (fact.plies, fact.value) {
-            (Some(plies), value) => {
-                let state = State::new(position, winner(position, value));
-                // The loser's best move is one that survives a horizon one ply short.
-                let horizon = plies.saturating_sub(u8::from(state.mover() != ATTACKER));
-                let (reach, best) = alpha_beta::search(self.team, &state, horizon, limit)?;
-                best.or_else(|| position.legal_moves().next())
-                    .filter(|_| reach.suits(state.mover()))
-            }
-            (None, Value::Win) => self.ask(position, side, limit)?.best,
-            (None, Value::Draw) => self.ask(position, side.opponent(), limit)?.best,
-            (None, _) => self.most_stubborn_move(position),
-        };
-        found.ok_or(Stopped)
-    }
-
-    /// Of the moves of a lost position, the one that took longest to refute.
-    fn most_stubborn_move(&self, position: &Position) -> Option<Move> {
-        let state = State::new(position, position.side_to_move().opponent());
-        state.moves().max_by_key(|&mv| {
-            let child = state.after(mv);
-            let goes_on = child.settled().is_none();
-            (
-                goes_on,
-                goes_on && !child.mover_settles(),
-                proof::work_on(self.team.table(), &child) as u64,
-            )
-        })
-    }
+    // There is no such win, which the caller will find to be a contradiction.
+    Ok(Fact::of(value_if(Side::Defender)))
 }

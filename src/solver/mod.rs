@@ -1,28 +1,30 @@
 //! The one entry point to the searches: a position and a budget in, a solution out.
 
-mod backwards;
+mod certify;
+pub(crate) mod estimates;
 mod inquiry;
-mod ledger;
-mod line;
+mod knowledge;
+pub(crate) mod line;
 mod memory;
-mod play;
+pub(crate) mod plan;
+pub(crate) mod prove;
 mod query;
 mod resume;
 mod session;
 mod settings;
-mod tree;
 
-pub(crate) use inquiry::within;
+pub(crate) use inquiry::{Inquiry, within};
 pub use query::{Ask, Engine, Query, Solution};
+pub(crate) use session::Session;
 pub use settings::{Settings, SettingsError};
-pub use tree::{Job, JobError, ProofTree, Report};
 
 use crate::cache::Cache;
-use crate::certificate::{self, CertificateError};
+use crate::certificate::CertificateError;
 use crate::eval::{InstructionSet, Networks};
-use crate::game::{Position, Value};
-use crate::search::Team;
-use session::Session;
+use crate::game::{Contradiction, Position, Value};
+use crate::search::{Budget, ThreadPool};
+use knowledge::Knowledge;
+use plan::Plan;
 use std::io::Write;
 
 /// What a certificate may use to find shared positions, beyond any share of the memory ceiling.
@@ -33,12 +35,16 @@ const CERTIFICATE_BYTES: usize = 32 << 20;
 /// With one thread, no cache and no clock, a query always gives the same solution, whatever was
 /// solved before.
 pub struct Solver {
-    team: Team,
+    pub(crate) pool: ThreadPool,
+    pub(crate) networks: Networks,
     cache: Option<Cache>,
-    instruction_set: InstructionSet,
+    pub(crate) instruction_set: InstructionSet,
+    writes_certificates: bool,
     certificate_bytes: usize,
     /// What was proved of the last move chosen. The table holds that proof.
-    last_choice: Value,
+    pub(crate) last_choice: Value,
+    /// Those that no cache has told the user of.
+    contradictions: Vec<Contradiction>,
 }
 
 impl Solver {
@@ -50,16 +56,20 @@ impl Solver {
         let instruction_set = settings.instruction_set();
         let bytes = settings.table_bytes()?;
         let kept = if settings.certificates { bytes / 2 } else { 0 };
-        let team = Team::new(
+        let networks = settings.networks()?;
+        let pool = ThreadPool::new(
             settings.threads,
             bytes - kept,
-            Networks::built_in(),
+            &networks,
             instruction_set,
             settings.monitor.clone(),
         )?;
         Ok(Self {
-            team,
+            pool,
+            networks,
             cache: None,
+            writes_certificates: settings.certificates,
+            contradictions: vec![],
             instruction_set,
             certificate_bytes: kept + CERTIFICATE_BYTES,
             last_choice: Value::Unknown,
@@ -81,46 +91,69 @@ impl Solver {
         self.instruction_set.name()
     }
 
+    /// The nodes that each thread has searched since the solver was made, the caller's own first.
+    pub fn nodes_by_thread(&self) -> Vec<u64> {
+        self.pool.nodes_by_thread()
+    }
+
+    /// Messages for the user, each given once: the cache's, and any results that have contradicted
+    /// each other. Those mean a fault, and the position is then solved again without the cache.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let describe = |found: Contradiction| {
+            format!(
+                "{found}. Neither is trusted. This is a fault of uttt, or of this machine's memory"
+            )
+        };
+        let mut warnings: Vec<String> = self.contradictions.drain(..).map(describe).collect();
+        warnings.extend(self.cache.iter().flat_map(Cache::take_warnings));
+        warnings
+    }
+
     /// Proves what the budget allows, and estimates the rest.
     pub fn solve(&mut self, position: &Position, query: &Query) -> Solution {
-        self.session(query).solve(&[*position]).swap_remove(0)
+        let plan = self.plan();
+        self.afresh(query, |session, budget| {
+            let mut inquiries = [session.open(*position, query.ask)];
+            plan::solve(session, &mut inquiries, query, budget, plan);
+            inquiries[0].solution()
+        })
     }
 
-    /// Chooses a move for a game, and tells `report` its opinion as the search deepens.
-    ///
-    /// Unlike [`Solver::solve`], it tries only the proofs that look affordable, and it builds on
-    /// its last call. It keeps a proved win or draw, and drags out a proved loss. The line's first
-    /// move secures the value; the others are a guess. The query's `ask` is ignored, and a proof
-    /// of a few thousand nodes may overrun the budget.
-    pub fn choose_move(
+    pub(crate) const fn plan(&self) -> Plan {
+        Plan::Whole { keeps_table: self.writes_certificates }
+    }
+
+    /// Runs `work` with an empty table and the budget of `query`.
+    pub(crate) fn afresh<R>(
         &mut self,
-        position: &Position,
         query: &Query,
-        mut report: impl FnMut(&Solution),
-    ) -> Solution {
-        // The table replaces cheap entries first, so costly ones of past moves would clog it.
-        if self.team.table().is_overfull() && self.last_choice.worst() == 0 {
-            self.team.clear_table();
+        mut work: impl FnMut(&mut Session, Budget) -> R,
+    ) -> R {
+        self.pool.clear_table();
+        let budget = query.budget(&self.pool);
+        self.in_session(|session| work(session, budget))
+    }
+
+    /// Runs `work`. If it meets a contradiction, its result may rest on the false side, so it runs
+    /// again from nothing: with an empty table, and without reading the cache.
+    pub(crate) fn in_session<R>(&mut self, mut work: impl FnMut(&mut Session) -> R) -> R {
+        let mut attempt = |solver: &mut Self, trusts_cache| {
+            let known = Knowledge::new(solver.cache.clone(), trusts_cache);
+            let mut session = Session { pool: &mut solver.pool, known };
+            let result = work(&mut session);
+            let contradictions = session.known.contradictions();
+            if !contradictions.is_empty() {
+                solver.pool.set_halted(false);
+                solver.pool.clear_table();
+            }
+            // A cache gives the warning itself.
+            solver.contradictions.extend(contradictions.iter().filter(|_| solver.cache.is_none()));
+            (result, contradictions.is_empty())
+        };
+        match attempt(self, true) {
+            (result, true) => result,
+            (_, false) => attempt(self, false).0,
         }
-        let solution = Session::new(&mut self.team, self.cache.as_ref(), *query).choose_move(
-            *position,
-            self.last_choice == Value::Win,
-            &mut report,
-        );
-        self.last_choice = solution.value;
-        solution
-    }
-
-    /// Makes the next [`Solver::choose_move`] independent of the earlier ones.
-    pub fn new_game(&mut self) {
-        self.last_choice = Value::Unknown;
-        self.team.clear_table();
-    }
-
-    /// One budget and one empty table, for related positions.
-    pub(crate) fn session(&mut self, query: &Query) -> Session<'_> {
-        self.team.clear_table();
-        Session::new(&mut self.team, self.cache.as_ref(), *query)
     }
 
     /// Writes a proof that `position` has `value`, for [`verify`](crate::verify) to check.
@@ -137,6 +170,6 @@ impl Solver {
         value: Value,
         output: impl Write,
     ) -> Result<(), CertificateError> {
-        certificate::write(&mut self.team, position, value, self.certificate_bytes, output)
+        certify::write(&mut self.pool, position, value, self.certificate_bytes, output)
     }
 }

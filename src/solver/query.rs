@@ -1,11 +1,17 @@
 //! What the caller asks for, and what it gets.
 
-use crate::game::{Move, Value};
-use std::time::Duration;
+use crate::game::{Move, Position, Question, Side, Value};
+use crate::search::{Budget, ThreadPool};
+use std::time::{Duration, Instant};
 
 /// Which search does the proving. Estimates and distances always come from alpha-beta.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Engine {
     /// Proof-number search for the result, and alpha-beta where that has no answer or the game is
     /// nearly over.
@@ -20,6 +26,11 @@ pub enum Engine {
 /// How much of the result to prove.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Ask {
     /// Win, draw or loss.
     #[default]
@@ -33,17 +44,40 @@ pub enum Ask {
 impl Ask {
     /// Whether `value` holds all that was asked.
     pub fn is_answered_by(self, value: Value) -> bool {
+        self.side_of_mover()
+            .map_or(value.is_exact(), |mover| value.successful_side(mover).is_some())
+    }
+
+    /// If it is one question, the mover's side in that.
+    pub(crate) const fn side_of_mover(self) -> Option<Side> {
         match self {
-            Self::Result => value.is_exact(),
-            Self::Win => value.answer(true).is_some(),
-            Self::Loss => value.answer(false).is_some(),
+            Self::Result => None,
+            Self::Win => Some(Side::Attacker),
+            Self::Loss => Some(Side::Defender),
+        }
+    }
+
+    pub(crate) fn questions(self, position: Position) -> Vec<Question> {
+        let (wins, loses) = (Question::about_mover(position), Question::about_opponent(position));
+        match self {
+            Self::Result => vec![wins, loses],
+            Self::Win => vec![wins],
+            Self::Loss => vec![loses],
         }
     }
 }
 
 /// A question and its budget. The search ends at whichever limit comes first.
+///
+/// ```
+/// use uttt::{Ask, Query};
+///
+/// let query = Query::default().with_time(None).with_nodes(1_000_000).with_ask(Ask::Win);
+/// assert_eq!(query.nodes, Some(1_000_000));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Query {
     /// Thirty seconds by default.
     pub time: Option<Duration>,
@@ -72,9 +106,62 @@ impl Default for Query {
     }
 }
 
+impl Query {
+    /// With this time, or no clock for `None`.
+    pub fn with_time(mut self, time: impl Into<Option<Duration>>) -> Self {
+        self.time = time.into();
+        self
+    }
+
+    /// With this many nodes, or any number for `None`.
+    pub fn with_nodes(mut self, nodes: impl Into<Option<u64>>) -> Self {
+        self.nodes = nodes.into();
+        self
+    }
+
+    /// With this depth, or any for `None`.
+    pub fn with_depth(mut self, depth: impl Into<Option<u8>>) -> Self {
+        self.depth = depth.into();
+        self
+    }
+
+    /// With this engine.
+    pub const fn with_engine(mut self, engine: Engine) -> Self {
+        self.engine = engine;
+        self
+    }
+
+    /// With this question.
+    pub const fn with_ask(mut self, ask: Ask) -> Self {
+        self.ask = ask;
+        self
+    }
+
+    /// With or without the distance.
+    pub const fn with_distance(mut self, distance: bool) -> Self {
+        self.distance = distance;
+        self
+    }
+
+    /// The engine that really does the proving.
+    pub(crate) const fn prover(&self) -> Engine {
+        if self.depth.is_some() { Engine::AlphaBeta } else { self.engine }
+    }
+
+    /// The time and the nodes, counted from now.
+    pub(crate) fn budget(&self, pool: &ThreadPool) -> Budget {
+        // A little of the time is kept for writing the answer and saving.
+        let usable =
+            |time: Duration| time.saturating_sub((time / 50).min(Duration::from_millis(300)));
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(usable(time)));
+        pool.limit(Budget { deadline, ..Budget::UNLIMITED }, self.nodes.unwrap_or(u64::MAX))
+    }
+}
+
 /// What a search found, for the side to move.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Solution {
     /// What is proved.
     pub value: Value,

@@ -1,9 +1,11 @@
 //! The threads and the memory that work may use.
 
-use crate::eval::InstructionSet;
-use crate::search::{Monitor, Team};
+use crate::Monitor;
+use crate::eval::{InstructionSet, Network, Networks};
+use crate::search::ThreadPool;
 use std::io;
 use std::num::NonZero;
+use std::path::PathBuf;
 
 const MIB: u64 = 1 << 20;
 /// The memory of this many threads counts with the program's own, not against the ceiling.
@@ -30,6 +32,14 @@ pub enum SettingsError {
     /// The system refused the memory or the threads.
     #[error("the system refused the memory or the threads: {0}")]
     Refused(#[from] io::Error),
+    /// The file of a network cannot be used.
+    #[error("cannot use the network {}: {reason}", path.display())]
+    Network {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        reason: io::Error,
+    },
 }
 
 /// The resources for a [`Solver`](crate::Solver), or for counting or sampling.
@@ -47,6 +57,10 @@ pub struct Settings {
     pub portable: bool,
     /// Watches and interrupts the work.
     pub monitor: Monitor,
+    /// A file to use in place of the built-in proof network. It can change speed, but no result.
+    pub proof_network: Option<PathBuf>,
+    /// The same for the network that estimates and plays.
+    pub play_network: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -59,6 +73,8 @@ impl Default for Settings {
             certificates: false,
             portable: false,
             monitor: Monitor::default(),
+            proof_network: None,
+            play_network: None,
         }
     }
 }
@@ -66,6 +82,49 @@ impl Default for Settings {
 impl Settings {
     /// The most threads that may be asked for.
     pub const MAX_THREADS: usize = 512;
+
+    /// With this many threads.
+    pub const fn with_threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// With this ceiling, in bytes.
+    pub const fn with_memory(mut self, memory: u64) -> Self {
+        self.memory = Some(memory);
+        self
+    }
+
+    /// With or without memory kept for certificates.
+    pub const fn with_certificates(mut self, certificates: bool) -> Self {
+        self.certificates = certificates;
+        self
+    }
+
+    /// With or without vector instructions left out.
+    pub const fn with_portable(mut self, portable: bool) -> Self {
+        self.portable = portable;
+        self
+    }
+
+    /// With this monitor.
+    pub fn with_monitor(mut self, monitor: &Monitor) -> Self {
+        self.monitor = monitor.clone();
+        self
+    }
+
+    pub(crate) fn networks(&self) -> Result<Networks, SettingsError> {
+        let load = |path: Option<&PathBuf>, built_in| match path {
+            Some(path) => Network::load(path)
+                .map_err(|reason| SettingsError::Network { path: path.clone(), reason }),
+            None => Ok(built_in),
+        };
+        let Networks { proof, play } = Networks::built_in();
+        Ok(Networks {
+            proof: load(self.proof_network.as_ref(), proof)?,
+            play: load(self.play_network.as_ref(), play)?,
+        })
+    }
 
     pub(crate) fn instruction_set(&self) -> InstructionSet {
         if self.portable { InstructionSet::Portable } else { InstructionSet::fastest() }
@@ -82,7 +141,7 @@ impl Settings {
             return Err(SettingsError::TooMuchMemory { asked, installed });
         }
         let for_threads =
-            (self.threads.saturating_sub(FREE_THREADS) * Team::BYTES_PER_THREAD) as u64;
+            (self.threads.saturating_sub(FREE_THREADS) * ThreadPool::BYTES_PER_THREAD) as u64;
         if asked < for_threads + MIB {
             return Err(SettingsError::TooLittleMemory(for_threads + MIB));
         }

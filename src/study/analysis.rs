@@ -1,12 +1,14 @@
 //! The value of every legal move.
 
-use crate::game::{ExactKey, Move, Position, Symmetry, Value};
-use crate::solver::{Ask, Query, Solution, Solver};
+use crate::game::{ExactKey, Fact, Move, Position, Symmetry, Value};
+use crate::search::Budget;
+use crate::solver::{Ask, Inquiry, Query, Session, Solution, Solver, line, plan};
 use std::cmp::Ordering;
 
 /// One legal move and what it leads to.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MoveAnalysis {
     /// The move.
     pub mv: Move,
@@ -20,51 +22,120 @@ impl Solver {
     /// Solves every legal move within one budget, and returns them best first. Moves that lead to
     /// mirror images are searched once. A finished game has no moves.
     pub fn analyze(&mut self, position: &Position, query: &Query) -> Vec<MoveAnalysis> {
-        analyze_with(position, query, |children, query| self.session(query).solve(children))
+        let plan = self.plan();
+        self.afresh(query, |session, budget| {
+            let mut moves =
+                MoveList::open(session, *position, session.known.recall(position), query);
+            plan::solve(session, &mut moves.inquiries, &moves.query, budget, plan);
+            session.known.remember(position, moves.gathered());
+            moves.analyses()
+        })
     }
 }
 
-/// `solve` gets the distinct positions after the moves, and the query for them.
-pub(super) fn analyze_with(
-    position: &Position,
-    query: &Query,
-    solve: impl FnOnce(&[Position], &Query) -> Vec<Solution>,
-) -> Vec<MoveAnalysis> {
-    let mut distinct: Vec<Position> = vec![];
-    let mut keys: Vec<(ExactKey, Symmetry)> = vec![];
-    let mut moves = vec![];
-    for mv in position.legal_moves() {
-        let child = position.after(mv);
-        let (key, symmetry) = ExactKey::canonical(&child);
-        let twin = keys.iter().position(|&(known, _)| known == key);
-        moves.push((mv, symmetry, twin.unwrap_or(distinct.len()), twin.is_some()));
-        if twin.is_none() {
-            distinct.push(child);
-            keys.push((key, symmetry));
+/// A legal move, and the inquiry that values it.
+struct Choice {
+    mv: Move,
+    inquiry: usize,
+    /// For a mirror image of an earlier move: what turns that one's replies into its own.
+    twin: Option<Symmetry>,
+}
+
+/// The moves of one position, on their way to being valued.
+pub(super) struct MoveList {
+    pub position: Position,
+    choices: Vec<Choice>,
+    /// One for each distinct position after a move.
+    pub inquiries: Vec<Inquiry>,
+    /// For those positions.
+    pub query: Query,
+}
+
+impl MoveList {
+    /// `fact` is what is known of the position itself.
+    pub fn open(session: &mut Session, position: Position, fact: Fact, query: &Query) -> Self {
+        let mut list =
+            Self { position, choices: vec![], inquiries: vec![], query: one_ply_on(query) };
+        let mut keys: Vec<(ExactKey, Symmetry)> = vec![];
+        for mv in position.legal_moves() {
+            let child = position.after(mv);
+            let (key, symmetry) = ExactKey::canonical(&child);
+            if let Some(inquiry) = keys.iter().position(|&(known, _)| known == key) {
+                let twin = Some(keys[inquiry].1.then(symmetry.inverse()));
+                list.choices.push(Choice { mv, inquiry, twin });
+            } else {
+                list.choices.push(Choice { mv, inquiry: keys.len(), twin: None });
+                list.inquiries.push(session.open(child, list.query.ask));
+                keys.push((key, symmetry));
+            }
+        }
+        list.spread(session, fact);
+        list
+    }
+
+    /// Tells the moves what a fact about the position proves of them.
+    pub fn spread(&mut self, session: &mut Session, fact: Fact) {
+        if fact.value == Value::Unknown {
+            return;
+        }
+        let was_contradicted = session.known.is_contradicted();
+        for choice in &self.choices {
+            let is_best = fact.best == Some(choice.mv);
+            let after = if is_best { Fact::after_best } else { Fact::after_any };
+            session.learn(&mut self.inquiries[choice.inquiry], after(fact.value));
+        }
+        if session.known.is_contradicted() && !was_contradicted {
+            session.known.withdraw(&self.position);
         }
     }
-    let solutions = solve(&distinct, &one_ply_on(query));
-    let analyse = |(mv, symmetry, index, is_twin): (Move, Symmetry, usize, bool)| {
-        let searched = &solutions[index];
-        let turned = |reply: &Move| symmetry.inverse().of_move(keys[index].1.of_move(*reply));
-        let solution = Solution {
-            value: searched.value.for_opponent(),
-            plies: searched.plies.map(|plies| plies + 1),
-            estimate: ((1.0 - searched.estimate) * 1e6).round() / 1e6,
-            line: [mv].into_iter().chain(searched.line.iter().map(turned)).collect(),
-            depth: searched.depth.map(|depth| depth.saturating_add(1)),
-            nodes: if is_twin { 0 } else { searched.nodes },
+
+    /// Takes in what the session has learnt since the moves were valued, and gives it theirs.
+    pub fn exchange(&mut self, session: &mut Session, budget: Budget) {
+        self.spread(session, session.known.noted(&self.position));
+        for inquiry in &mut self.inquiries {
+            session.learn(inquiry, session.known.noted(&inquiry.position));
+            if inquiry.is_exact() && inquiry.line.is_empty() {
+                line::find_line(session, inquiry, &self.query, budget);
+            }
+            session.known.note(&inquiry.position, inquiry.fact);
+        }
+        session.known.note(&self.position, self.gathered());
+    }
+
+    /// What the values of all its moves prove of the position.
+    pub fn gathered(&self) -> Fact {
+        let value = |choice: &Choice| self.inquiries[choice.inquiry].fact.value.for_opponent();
+        let safest = self.choices.iter().rev().max_by_key(|choice| value(choice).worst());
+        let most = self.choices.iter().map(|choice| value(choice).best()).max();
+        let Some((safest, most)) = safest.zip(most) else { return Fact::default() };
+        let value = Value::between(value(safest).worst(), most).unwrap_or_default();
+        Fact { best: (value.worst() > 0).then_some(safest.mv), ..Fact::of(value) }
+    }
+
+    /// Best first.
+    pub fn analyses(&self) -> Vec<MoveAnalysis> {
+        let analyse = |&Choice { mv, inquiry, twin }: &Choice| {
+            let searched = self.inquiries[inquiry].solution();
+            let replies = twin.map(|twin| twin.of_line(&searched.line)).unwrap_or(searched.line);
+            let solution = Solution {
+                value: searched.value.for_opponent(),
+                plies: searched.plies.map(|plies| plies + 1),
+                estimate: ((1.0 - searched.estimate) * 1e6).round() / 1e6,
+                line: [mv].into_iter().chain(replies).collect(),
+                depth: searched.depth.map(|depth| depth.saturating_add(1)),
+                nodes: if twin.is_some() { 0 } else { searched.nodes },
+            };
+            MoveAnalysis { mv, solution, is_best: false }
         };
-        MoveAnalysis { mv, solution, is_best: false }
-    };
-    let mut analyses: Vec<MoveAnalysis> = moves.into_iter().map(analyse).collect();
-    analyses.sort_by(|one, other| rank(&one.solution, &other.solution, true));
-    if let Some(top) = analyses.first().map(|first| first.solution.clone()) {
-        for analysis in &mut analyses {
-            analysis.is_best = rank(&analysis.solution, &top, query.distance).is_eq();
+        let mut analyses: Vec<MoveAnalysis> = self.choices.iter().map(analyse).collect();
+        analyses.sort_by(|one, other| rank(&one.solution, &other.solution, true));
+        if let Some(top) = analyses.first().map(|first| first.solution.clone()) {
+            for analysis in &mut analyses {
+                analysis.is_best = rank(&analysis.solution, &top, self.query.distance).is_eq();
+            }
         }
+        analyses
     }
-    analyses
 }
 
 /// The same query for the opponent, after a move.

@@ -6,14 +6,14 @@
 
 use super::PerftError;
 use super::threads::pool;
-use crate::game::{Player, Portrait, Position, Rules, Symmetry};
-use crate::search::Monitor;
+use crate::Monitor;
+use crate::game::{PackedPosition, Player, Position, Rules, Symmetry};
 use crate::solver::{Settings, SettingsError};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use std::sync::{Mutex, PoisonError};
 
-/// A packed [`Portrait`], with a bit for each symmetry that turns it into a position that play
+/// A packed [`PackedPosition`], with a bit for each symmetry that turns it into a position that play
 /// can reach. From a lopsided start, not all do.
 type Class = [u64; 3];
 
@@ -55,14 +55,14 @@ impl Census {
     /// # Errors
     /// If the machine cannot give what the settings ask for.
     pub fn new(position: &Position, settings: &Settings) -> Result<Self, SettingsError> {
-        let portrait = Portrait::of(position);
+        let packed = PackedPosition::of(position);
         Ok(Self {
             memory: settings.table_bytes()? as u64,
             pool: pool(settings)?,
             monitor: settings.monitor.clone(),
             rules: position.rules(),
             side: position.side_to_move(),
-            level: vec![class_of(&Symmetry::ALL.map(|symmetry| portrait.image(symmetry)), 1).0],
+            level: vec![class_of(&Symmetry::ALL.map(|symmetry| packed.image(symmetry)), 1).0],
             counted: None,
         })
     }
@@ -106,7 +106,7 @@ impl Census {
 
     /// Shows `visit` each class of the next level once, a group at a time with its number of positions.
     fn visit_next_level(&self, visit: impl Fn(&[Child], u64) + Sync) -> Result<(), PerftError> {
-        let waiting = |class: &Class| Portrait::unpack(*class).0.waiting_side();
+        let waiting = |class: &Class| PackedPosition::unpack(*class).0.waiting_side();
         let groups = self.level.par_chunk_by(|one, other| waiting(one) == waiting(other));
         self.pool.install(|| {
             groups.try_for_each_init(Vec::new, |children, group| {
@@ -120,7 +120,8 @@ impl Census {
                 self.monitor.add_nodes(children.len() as u64);
                 children.sort_unstable_by_key(|child| child.0);
                 children.dedup_by(|later, kept| {
-                    let is_same = Portrait::unpack(later.0).0 == Portrait::unpack(kept.0).0;
+                    let is_same =
+                        PackedPosition::unpack(later.0).0 == PackedPosition::unpack(kept.0).0;
                     kept.0[2] |= if is_same { later.0[2] } else { 0 };
                     is_same
                 });
@@ -133,9 +134,9 @@ impl Census {
     }
 
     fn push_children(&self, class: Class, children: &mut Vec<Child>) {
-        let (portrait, reached) = Portrait::unpack(class);
-        let position = portrait.position(self.side, self.rules);
-        let images = Symmetry::ALL.map(|symmetry| portrait.image(symmetry));
+        let (packed, reached) = PackedPosition::unpack(class);
+        let position = packed.position(self.side, self.rules);
+        let images = Symmetry::ALL.map(|symmetry| packed.image(symmetry));
         for mv in position.legal_moves() {
             let next = position.after(mv);
             let images = std::array::from_fn(|turn| {
@@ -146,13 +147,13 @@ impl Census {
     }
 }
 
-/// A class, and the number of symmetries that leave its portrait as it is.
+/// A class, and the number of symmetries that leave its position as it is.
 type Child = (Class, u8);
 
 /// `reached` has a bit for each of the `images` that play can reach.
 #[inline]
-fn class_of(images: &[Portrait; 8], reached: u8) -> Child {
-    let least = images.iter().copied().fold(images[0], Portrait::min);
+fn class_of(images: &[PackedPosition; 8], reached: u8) -> Child {
+    let least = images.iter().copied().fold(images[0], PackedPosition::min);
     let (mut reached_from_least, mut symmetries) = (0, 0);
     for turn in (0..8).filter(|&turn| images[turn] == least) {
         symmetries += 1;

@@ -1,7 +1,7 @@
 //! Counts the last plies of a move tree from the boards' numbers of free cells.
 
 use crate::game::class::{Class, Standing};
-use crate::game::{Rules, State, grid};
+use crate::game::{Rules, Side, Squares, State};
 
 const LANE_BITS: usize = 7;
 
@@ -18,8 +18,8 @@ static LANES: [u64; 512] = {
 
 /// Adds up the lanes of `counts` that belong to `boards`. The sum must fit a lane.
 #[inline(always)]
-fn sum_over(boards: u16, counts: u64) -> u64 {
-    let chosen = counts & (LANES[usize::from(boards & grid::ALL)] * 127);
+fn sum_over(boards: Squares, counts: u64) -> u64 {
+    let chosen = counts & (LANES[boards.index()] * 127);
     chosen.wrapping_mul(LANES[511]) >> (8 * LANE_BITS) & 127
 }
 
@@ -29,10 +29,10 @@ struct Tally {
     /// Each board's free cells, in its lane.
     counts: u64,
     total: u64,
-    open: u16,
-    owned: [u16; 2],
-    playable: u16,
-    mover: usize,
+    open: Squares,
+    owned: [Squares; 2],
+    playable: Squares,
+    mover: Side,
 }
 
 struct Boards {
@@ -50,7 +50,7 @@ pub fn count(state: &State, depth: u8) -> u64 {
             .sum(),
         total: state.cells_left().into(),
         open: state.open(),
-        owned: [0, 1].map(|side| state.boards(side, Standing::Owned)),
+        owned: Side::BOTH.map(|side| state.boards(side, Standing::Owned)),
         playable: state.playable(),
         mover: state.mover(),
     };
@@ -73,8 +73,8 @@ impl Tally {
 
     #[inline(always)]
     const fn sent_to(self, cell: usize) -> Self {
-        let playable = if self.open >> cell & 1 == 1 { 1 << cell } else { self.open };
-        Self { playable, mover: self.mover ^ 1, ..self }
+        let playable = if self.open.contains(cell) { Squares::only(cell) } else { self.open };
+        Self { playable, mover: self.mover.opponent(), ..self }
     }
 }
 
@@ -88,16 +88,15 @@ impl Boards {
         cell: usize,
     ) -> Option<(Tally, &'static Class)> {
         let old = self.classes[board];
-        let new = &self.rules.classes()[usize::from(old.next[tally.mover & 1][cell])];
+        let new = &self.rules.classes()[usize::from(old.next[tally.mover][cell])];
         let mut lost = 1;
-        if old.deciding >> cell & 1 == 1 {
+        if old.deciding.contains(cell) {
             lost = u64::from(old.free_count - new.free_count);
-            tally.open &= !(u16::from(new.free == 0) << board);
-            for side in 0..2 {
-                tally.owned[side] |=
-                    u16::from(new.standing[side] >> Standing::Owned as u8 & 1) << board;
+            tally.open = tally.open - Squares::only_if(board, new.free.is_empty());
+            for side in Side::BOTH {
+                tally.owned[side] |= Squares::only_if(board, new.has(side, Standing::Owned));
             }
-            if self.rules.outcome(tally.owned, tally.open != 0).is_some() {
+            if self.rules.outcome(tally.owned, !tally.open.is_empty()).is_some() {
                 return None;
             }
         }
@@ -109,9 +108,9 @@ impl Boards {
     #[inline(always)]
     fn each_move(&mut self, tally: Tally, count: impl Fn(&mut Self, Tally) -> u64) -> u64 {
         let mut sum = 0;
-        for board in grid::squares(tally.playable) {
+        for board in tally.playable.iter() {
             let old = self.classes[board];
-            for cell in grid::squares(old.free) {
+            for cell in old.free.iter() {
                 if let Some((next, class)) = self.after(tally, board, cell) {
                     self.classes[board] = class;
                     sum += count(self, next);
@@ -133,15 +132,15 @@ impl Boards {
     #[inline(always)]
     fn two_plies(&self, tally: Tally) -> u64 {
         let mut sum = 0;
-        for board in grid::squares(tally.playable) {
+        for board in tally.playable.iter() {
             let class = self.classes[board];
             // A quiet move leaves the replies as they were, less its own cell.
-            let quiet = class.free & !class.deciding;
-            sum += sum_over(quiet, tally.counts) - u64::from(quiet >> board & 1);
-            if quiet & !tally.open != 0 {
-                sum += sum_over(quiet & !tally.open, LANES[511]) * (tally.total - 1);
+            let quiet = class.free - class.deciding;
+            sum += sum_over(quiet, tally.counts) - u64::from(quiet.contains(board));
+            if !(quiet - tally.open).is_empty() {
+                sum += sum_over(quiet - tally.open, LANES[511]) * (tally.total - 1);
             }
-            for cell in grid::squares(class.deciding) {
+            for cell in class.deciding.iter() {
                 sum += self.after(tally, board, cell).map_or(0, |(next, _)| next.moves());
             }
         }

@@ -2,10 +2,11 @@
 
 mod analysis;
 mod audit;
+mod backwards;
 mod census;
 mod last_plies;
 mod perft;
-mod policy;
+mod progressive;
 mod review;
 mod sample;
 mod simulation;
@@ -15,7 +16,7 @@ pub use analysis::MoveAnalysis;
 pub use audit::CacheSample;
 pub use census::{Census, Distinct};
 pub use perft::{Perft, PerftError};
-pub use policy::Policy;
+pub use progressive::Analysis;
 pub use review::{Turn, Verdict};
 pub use sample::Sampler;
 pub use simulation::Simulation;

@@ -2,9 +2,10 @@
 
 use super::last_plies;
 use super::threads::pool;
+use crate::Monitor;
 use crate::game::{ExactKey, Key, Player, Position, State};
+use crate::search::Table;
 use crate::search::table::{Entry, PAYLOAD_BITS};
-use crate::search::{Monitor, Table};
 use crate::solver::{Settings, SettingsError};
 use rayon::ThreadPool;
 use rayon::prelude::*;

@@ -1,21 +1,36 @@
 //! Where a game was won and lost.
 
-use super::analysis::{MoveAnalysis, analyze_with};
-use crate::cache::Fact;
-use crate::game::{IllegalMove, Move, Position, Value};
-use crate::solver::{Ask, Query, Solver, within};
+use super::analysis::{MoveAnalysis, MoveList};
+use super::backwards::{prove_backwards, prove_one};
+use crate::game::{ExactKey, IllegalMove, Move, Position, Symmetry, Value};
+use crate::search::Budget;
+use crate::solver::plan::{self, Plan};
+use crate::solver::{Ask, Inquiry, Query, Session, Solver, within};
 use std::fmt;
 
-/// The share of the budget for the positions of the game itself. The other moves get the rest.
-const GAME_SHARE: f64 = 0.6;
+/// The share of the budget for the positions of the game itself.
+const GAME_SHARE: f64 = 0.5;
+/// The share of the rest for valuing moves. What is left finds the lines of late discoveries.
+const MOVES_SHARE: f64 = 0.97;
 /// Of a position's own budget, the share for proving its moves, if its result is proved and if not.
-const PROOF_SHARES: [f64; 2] = [0.85, 0.15];
+const PROOF_SHARE_IF_PROVED: f64 = 0.85;
+const PROOF_SHARE_IF_OPEN: f64 = 0.15;
+/// The moves of a proved position often need none of their share, so it can be this much larger.
+const BONUS_IF_PROVED: f64 = 4.0;
+/// Before a move is blamed, the position before it gets this share of what is left. Earlier
+/// positions are harder, so each try in vain halves it.
+const BLAME_SHARE: f64 = 0.4;
 /// A move is dubious if it is expected to score this much less than the best.
 const DUBIOUS: f64 = 0.1;
 
 /// What a move did to the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Verdict {
     /// Nothing shows it to be a mistake. A slower win is none, nor is any move in a lost position.
     Ok,
@@ -34,12 +49,13 @@ impl fmt::Display for Verdict {
 /// A position of a reviewed game. All values and estimates are for its side to move.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Turn {
     /// The position.
     pub position: Position,
     /// What is proved of it.
     pub value: Value,
-    /// The expected score with the best move. It is exactly 1, 0.5 or 0 only if `value` is exact.
+    /// The highest expected score of any move. It is exactly 1, 0.5 or 0 only if `value` is exact.
     pub estimate: f64,
     /// Every legal move, best first. The first secures `value`.
     pub moves: Vec<MoveAnalysis>,
@@ -60,6 +76,14 @@ impl Turn {
         self.moves.iter().filter(holds).map(|analysis| analysis.mv)
     }
 
+    /// A move that secures `value`: the one that was played, if none is known to be better.
+    pub fn best_move(&self) -> Option<Move> {
+        let is_as_good = |played: &&MoveAnalysis| {
+            played.is_best && played.solution.value.worst() >= self.value.worst()
+        };
+        self.played_analysis().filter(is_as_good).or(self.moves.first()).map(|best| best.mv)
+    }
+
     /// The judgement of the move that was played.
     pub fn verdict(&self) -> Verdict {
         let Some(MoveAnalysis { solution: after, .. }) = self.played_analysis() else {
@@ -68,7 +92,7 @@ impl Turn {
         if after.value.best() < self.value.worst() {
             Verdict::Blunder
         } else if after.value.worst() < self.value.best()
-            && self.estimate - after.estimate >= DUBIOUS
+            && self.moves[0].solution.estimate - after.estimate >= DUBIOUS
         {
             Verdict::Dubious
         } else {
@@ -89,58 +113,101 @@ impl Solver {
         moves: &[Move],
         query: &Query,
     ) -> Result<Vec<Turn>, IllegalMove> {
-        let mut positions = vec![*start];
-        for (index, &mv) in moves.iter().enumerate() {
-            positions.push(positions[index].play(mv)?);
-        }
+        moves.iter().try_fold(*start, |position, &mv| position.play(mv))?;
+        // All mirror images of a game are reviewed as one of them, and so get one review.
+        let order = |symmetry: &Symmetry| {
+            (ExactKey::of(&symmetry.of_position(start)), symmetry.of_line(moves))
+        };
+        let symmetry = Symmetry::ALL.into_iter().min_by_key(order).unwrap_or(Symmetry::ALL[0]);
+        let (start, moves) = (symmetry.of_position(start), symmetry.of_line(moves));
         let query = Query { ask: Ask::Result, ..*query };
-        let mut session = self.session(&query);
-        let facts = session.prove_backwards(&positions, moves, GAME_SHARE);
-        let mut turns: Vec<Turn> = vec![];
-        for (index, &position) in positions.iter().enumerate().rev() {
-            let mut fact = facts[index];
-            let proof_share = PROOF_SHARES[usize::from(!fact.value.is_exact())];
-            // The moves of a proved position often need none of their share, so it can be larger.
-            let share =
-                (if fact.value.is_exact() { 4.0 } else { 1.0 } / (index + 1) as f64).min(1.0);
-            if let Some(best) = fact.best.filter(|_| fact.value.worst() > 0) {
-                session.learn(position.after(best), Fact::after_best(fact.value));
-            }
-            let analyses = analyze_with(&position, &query, |children, query| {
-                for &child in children {
-                    session.learn(child, Fact::after_any(fact.value));
-                }
-                session.solve_part(children, query, share, proof_share)
-            });
-            fact = fact.and(gathered(&analyses)).unwrap_or(fact);
-            session.learn(position, fact);
-            turns.push(turn(position, fact.value, analyses, moves.get(index).copied()));
-        }
-        turns.reverse();
-        Ok(turns)
+        let turns =
+            self.afresh(&query, |session, budget| review(session, start, &moves, &query, budget));
+        Ok(turns.into_iter().map(|turn| mirrored(turn, symmetry.inverse())).collect())
     }
 }
 
-/// What the values of all its moves prove of a position.
-fn gathered(analyses: &[MoveAnalysis]) -> Fact {
-    let value = |analysis: &MoveAnalysis| analysis.solution.value;
-    let safest = analyses.iter().rev().max_by_key(|analysis| value(analysis).worst());
-    let best = analyses.iter().map(|analysis| value(analysis).best()).max();
-    safest.zip(best).map_or_else(Fact::default, |(safest, best)| Fact {
-        value: Value::between(value(safest).worst(), best).unwrap_or_default(),
-        best: Some(safest.mv),
-        ..Fact::default()
-    })
+fn review(
+    session: &mut Session,
+    start: Position,
+    moves: &[Move],
+    query: &Query,
+    budget: Budget,
+) -> Vec<Turn> {
+    let mut positions = vec![start];
+    for (index, &mv) in moves.iter().enumerate() {
+        positions.push(positions[index].after(mv));
+    }
+    prove_backwards(session, &positions, moves, query, session.pool.share(budget, GAME_SHARE));
+    let mut lists =
+        value_moves(session, &positions, moves, query, session.pool.share(budget, MOVES_SHARE));
+    // What is proved of a position also tells of the next one, and that again of the one before.
+    for index in (0..lists.len()).chain((0..lists.len()).rev()) {
+        lists[index].exchange(session, budget);
+    }
+    let conclude = |(index, list): (usize, &MoveList)| {
+        session.known.remember(&list.position, list.gathered());
+        turn(list, moves.get(index).copied())
+    };
+    lists.iter().enumerate().map(conclude).collect()
 }
 
-fn turn(
-    position: Position,
-    value: Value,
-    mut moves: Vec<MoveAnalysis>,
-    played: Option<Move>,
-) -> Turn {
+/// Values every move of every position, from the end of the game.
+fn value_moves(
+    session: &mut Session,
+    positions: &[Position],
+    moves: &[Move],
+    query: &Query,
+    budget: Budget,
+) -> Vec<MoveList> {
+    let (mut lists, mut blame_share) = (vec![], BLAME_SHARE);
+    for (index, &position) in positions.iter().enumerate().rev() {
+        let fact = session.known.noted(&position);
+        let (bonus, proof_share) = if fact.value.is_exact() {
+            (BONUS_IF_PROVED, PROOF_SHARE_IF_PROVED)
+        } else {
+            (1.0, PROOF_SHARE_IF_OPEN)
+        };
+        let own = session.pool.share(budget, (bonus / (index + 1) as f64).min(1.0));
+        let mut list = MoveList::open(session, position, fact, query);
+        plan::solve(session, &mut list.inquiries, &list.query, own, Plan::Part { proof_share });
+        list.exchange(session, own);
+        let is_blamed =
+            |list: &MoveList| turn(list, moves.get(index).copied()).verdict() == Verdict::Dubious;
+        if is_blamed(&list) && !plan::is_early(&position) {
+            // If the game was already lost, the move is blameless. If not, its own result decides.
+            let for_blame = session.pool.share(budget, blame_share);
+            for suspect in [position, positions[index + 1]] {
+                if is_blamed(&list) {
+                    prove_one(session, suspect, query, for_blame);
+                    list.exchange(session, budget);
+                }
+            }
+            blame_share /= if is_blamed(&list) { 2.0 } else { 1.0 };
+        }
+        lists.push(list);
+    }
+    lists.reverse();
+    lists
+}
+
+fn turn(list: &MoveList, played: Option<Move>) -> Turn {
+    let (position, mut moves) = (list.position, list.analyses());
+    let value =
+        if moves.is_empty() { Inquiry::new(position, Ask::Result).fact } else { list.gathered() }
+            .value;
+    let estimate = within(moves.first().map_or(0.5, |best| best.solution.estimate), value);
     // A guess may outrank a proved draw, but what is recommended must keep what is promised.
     moves.sort_by_key(|analysis| analysis.solution.value.worst() < value.worst());
-    let estimate = within(moves.first().map_or(0.5, |best| best.solution.estimate), value);
     Turn { position, value, estimate, moves, played }
+}
+
+fn mirrored(mut turn: Turn, symmetry: Symmetry) -> Turn {
+    turn.position = symmetry.of_position(&turn.position);
+    turn.played = turn.played.map(|mv| symmetry.of_move(mv));
+    for analysis in &mut turn.moves {
+        analysis.mv = symmetry.of_move(analysis.mv);
+        analysis.solution.line = symmetry.of_line(&analysis.solution.line);
+    }
+    turn
 }

@@ -1,8 +1,8 @@
 //! Distinct positions from seeded games.
 
-use super::policy::{Players, Policy};
 use super::threads::pool;
 use crate::game::{ExactKey, Position, Rules};
+use crate::play::{Players, Policy};
 use crate::solver::{Settings, SettingsError};
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -51,11 +51,12 @@ impl Sampler {
         seed: u64,
         settings: &Settings,
     ) -> Result<Self, SettingsError> {
+        let networks = settings.networks()?;
         Ok(Self {
             pool: pool(settings)?,
             settings: settings.clone(),
             players: (0..settings.threads)
-                .map(|_| Players::new(policy, seed, settings))
+                .map(|_| Players::new(policy, seed, &networks, settings))
                 .collect::<Result<_, _>>()?,
             games_per_player: if policy == Policy::Random { 1024 } else { 16 },
             rules,

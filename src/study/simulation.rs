@@ -1,13 +1,16 @@
 //! The outcomes of many games, and Knuth's estimate of how many games there are.
 
-use super::policy::{Players, Policy};
 use super::threads::pool;
 use crate::game::{Outcome, Player, Position};
+use crate::play::{Players, Policy};
 use crate::solver::{Settings, SettingsError};
 use rayon::prelude::*;
 
 /// Sums are taken in this many fixed parts, so that they round alike on any number of threads.
 const PARTS: u64 = 1024;
+
+/// 95% of a normal distribution lies within this many standard deviations.
+const Z: f64 = 1.959_964;
 
 /// What many games from one position came to.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,8 +44,10 @@ impl Simulation {
         seed: u64,
         settings: &Settings,
     ) -> Result<Self, SettingsError> {
+        let networks = settings.networks()?;
         let part = |first: u64| {
-            let (mut players, mut tally) = (Players::new(policy, seed, settings)?, Self::default());
+            let (mut players, mut tally) =
+                (Players::new(policy, seed, &networks, settings)?, Self::default());
             let numbers = (first..games).step_by(PARTS as usize);
             for number in numbers.take_while(|_| !settings.monitor.is_interrupted()) {
                 players.start_game(number);
@@ -99,6 +104,33 @@ impl Simulation {
     /// The plies of all games together.
     pub fn plies(&self) -> u64 {
         self.lengths.iter().zip(0..).map(|(games, plies)| games * plies).sum()
+    }
+
+    /// The mean length of a game.
+    pub fn mean_plies(&self) -> f64 {
+        self.plies() as f64 / self.games as f64
+    }
+
+    /// The lengths of the shortest, the median and the longest game.
+    pub fn spread(&self) -> [u64; 3] {
+        [1, self.games.div_ceil(2), self.games].map(|rank| {
+            let mut seen = 0;
+            let is_before = |games: &&u64| {
+                seen += **games;
+                seen < rank
+            };
+            self.lengths.iter().take_while(is_before).count() as u64
+        })
+    }
+
+    /// The share that `count` is of the games, then the ends of its 95% Wilson interval, which also
+    /// holds for rare outcomes.
+    pub fn rate(&self, count: u64) -> [f64; 3] {
+        let (share, weight) = (count as f64 / self.games as f64, Z * Z / self.games as f64);
+        let centre = (share + weight / 2.0) / (1.0 + weight);
+        let margin =
+            (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
+        [share, (centre - margin).max(0.0).min(share), (centre + margin).min(1.0).max(share)]
     }
 
     /// An unbiased estimate of the number of possible games, and its standard error. It needs two

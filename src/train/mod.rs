@@ -13,9 +13,10 @@ pub mod proof;
 mod tests;
 mod walks;
 
+use crate::Monitor;
 use crate::eval::{InstructionSet, Networks};
 use crate::game::State;
-use crate::search::{Monitor, Team};
+use crate::search::ThreadPool;
 use fastrand::Rng;
 use rayon::prelude::*;
 use std::io;
@@ -68,17 +69,22 @@ enum Label {
 
 /// Collects the samples of at least `games` calls of `game`, on all threads.
 fn in_jobs(
-    networks: Networks,
+    networks: &Networks,
     games: usize,
     rng: &mut Rng,
-    game: impl Fn(&mut Team, &mut Rng, &mut Vec<Sample>) + Sync,
+    game: impl Fn(&mut ThreadPool, &mut Rng, &mut Vec<Sample>) + Sync,
 ) -> io::Result<Vec<Sample>> {
     let job = |mut rng: Rng| {
-        let mut team =
-            Team::new(1, TABLE_BYTES, networks, InstructionSet::fastest(), Monitor::default())?;
+        let mut pool = ThreadPool::new(
+            1,
+            TABLE_BYTES,
+            networks,
+            InstructionSet::fastest(),
+            Monitor::default(),
+        )?;
         let mut samples = vec![];
         for _ in 0..GAMES_PER_JOB {
-            game(&mut team, &mut rng, &mut samples);
+            game(&mut pool, &mut rng, &mut samples);
         }
         Ok(samples)
     };

@@ -2,7 +2,7 @@
 
 use super::{Label, Sample};
 use crate::eval::features::{self, BLOCKS, Feature, ROWS};
-use crate::eval::network::{CEILING, HEAD_SHIFT, HEADS, Network, OUTPUTS, UNIT, WIDTH, head_index};
+use crate::eval::network::{CEILING, HEAD_SHIFT, HEADS, OUTPUTS, UNIT, WIDTH, Weights, head_index};
 use crate::eval::{Kernel, Task};
 use crate::game::State;
 use fastrand::Rng;
@@ -168,11 +168,11 @@ impl Model {
         [sums[0] / counts[0], sums[1] / counts[1]]
     }
 
-    pub fn quantised(&self) -> Box<Network> {
+    pub fn quantised(&self) -> Box<Weights> {
         let (unit, head_unit) = (UNIT as f32, (1 << HEAD_SHIFT) as f32);
         let narrow = |row: &Row, scale: f32| row.0.map(|weight| (weight * scale).round() as i16);
         let bias = |row: &Row| row.0.map(|bias| (bias * unit * head_unit).round() as i32);
-        let mut network: Box<Network> = bytemuck::zeroed_box();
+        let mut network: Box<Weights> = bytemuck::zeroed_box();
         for (row, source) in network.rows.iter_mut().zip(&self.rows) {
             row.0 = narrow(source, unit);
         }

@@ -5,11 +5,10 @@
 
 use super::{Label, Sample};
 use crate::eval::features::Roles;
-use crate::eval::network::{HEADS, UNIT, head_index};
+use crate::eval::network::{self, HEADS, UNIT, head_index};
 use crate::eval::ordering::{Weights, features};
 use crate::eval::{InstructionSet, Network};
-use crate::game::State;
-use crate::search::Answer;
+use crate::game::{Answer, State};
 use crate::search::endgame::Endgame;
 use rayon::prelude::*;
 
@@ -35,7 +34,7 @@ impl Ordering {
     }
 
     /// `samples` should be in random order.
-    pub fn fit(&mut self, network: &'static Network, samples: &[&Sample]) {
+    pub fn fit(&mut self, network: &Network, samples: &[&Sample]) {
         let is_small_win = |sample: &&&Sample| matches!(sample.label, Label::Proved { succeeds: true, work } if work <= LARGEST_PROOF);
         let states: Vec<&State> = samples
             .iter()
@@ -46,7 +45,7 @@ impl Ordering {
         let lessons: Vec<Vec<Choice>> = states
             .par_iter()
             .map_init(
-                || Endgame::new(network, InstructionSet::fastest()),
+                || Endgame::new(network.clone(), InstructionSet::fastest()),
                 |endgame, state| lesson(endgame, state),
             )
             .flatten_iter()
@@ -68,7 +67,7 @@ impl Ordering {
         }
     }
 
-    pub fn write_into(&self, network: &mut Network) {
+    pub fn write_into(&self, network: &mut network::Weights) {
         for (weight, (number, _)) in
             network.ordering.as_flattened_mut().iter_mut().zip(&self.numbers)
         {

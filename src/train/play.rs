@@ -6,9 +6,9 @@ use super::optimiser::Optimiser;
 use super::{Label, Options, Report, Sample, in_jobs};
 use crate::eval::{Network, Networks};
 use crate::game::{Position, Rules, State};
-use crate::search::contest::{Contest, expectation};
 use crate::search::estimate::{self, Estimate};
-use crate::search::{Limit, Team};
+use crate::search::play_state::{PlayState, expectation};
+use crate::search::{Budget, ThreadPool};
 use fastrand::Rng;
 use std::collections::VecDeque;
 use std::io;
@@ -40,13 +40,13 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
     let mut rng = Rng::with_seed(options.seed);
     let (mut model, mut optimiser) = (Model::new(&mut rng), Optimiser::new());
     let mut kept: VecDeque<Vec<Sample>> = VecDeque::new();
-    let mut play: &'static Network = Box::leak(model.quantised());
+    let mut play = Network::from(model.quantised());
     for round in 1..=options.rounds {
         let progress = round as f64 / options.rounds as f64;
         let nodes = (NODES[0] + (NODES[1] - NODES[0]) * progress) as u64;
         let networks = Networks { play, ..Networks::built_in() };
-        let samples = in_jobs(networks, options.games, &mut rng, |team, rng, samples| {
-            play_game(team, nodes, rng, samples);
+        let samples = in_jobs(&networks, options.games, &mut rng, |pool, rng, samples| {
+            play_game(pool, nodes, rng, samples);
         })?;
         let (new_samples, [result_loss, _]) =
             (samples.len(), model.losses(&samples[..samples.len() / 40]));
@@ -65,22 +65,22 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
             let fade = if is_last { 1.0 - step as f32 / batches as f32 } else { 1.0 };
             optimiser.step(&mut model, &batch, fade * (1.0 - 0.85 * progress as f32).powf(1.5));
         }
-        play = Box::leak(model.quantised());
-        let weights = bytemuck::bytes_of(play);
+        play = model.quantised().into();
+        let weights = &play.to_bytes();
         report(Report { round, samples: new_samples, result_loss, cost_loss: None, weights })?;
     }
     Ok(())
 }
 
-fn play_game(team: &mut Team, nodes: u64, rng: &mut Rng, samples: &mut Vec<Sample>) {
+fn play_game(pool: &mut ThreadPool, nodes: u64, rng: &mut Rng, samples: &mut Vec<Sample>) {
     let mut position = Position::start(RULES[rng.usize(..RULES.len())]);
     let opening = rng.usize(..=8).saturating_sub(2);
     // Each position with its search's score, and whether the search's move was played.
     let mut game: Vec<(Position, f64, bool)> = vec![];
-    team.clear_table();
-    while !Contest::new(&position).glance(team.play_evaluator()).is_certain {
+    pool.clear_table();
+    while !PlayState::new(&position).static_eval(pool.play_evaluator()).is_certain {
         let Ok(Estimate { score, line, .. }) =
-            estimate::briefly(team, &position, nodes, Limit::NONE)
+            estimate::briefly(pool, &position, nodes, Budget::UNLIMITED)
         else {
             return;
         };
@@ -88,8 +88,8 @@ fn play_game(team: &mut Team, nodes: u64, rng: &mut Rng, samples: &mut Vec<Sampl
         let mv = if game.len() < opening || luck < RANDOM_MOVES {
             position.random_move(rng).unwrap_or(line[0])
         } else if luck < RANDOM_MOVES + PLAUSIBLE_MOVES {
-            Contest::new(&position)
-                .plausible_move(team.play_evaluator(), NOISE, rng)
+            PlayState::new(&position)
+                .plausible_move(pool.play_evaluator(), NOISE, rng)
                 .unwrap_or(line[0])
         } else {
             line[0]
@@ -97,7 +97,7 @@ fn play_game(team: &mut Team, nodes: u64, rng: &mut Rng, samples: &mut Vec<Sampl
         game.push((position, score, mv == line[0]));
         position = position.after(mv);
     }
-    let mut label = expectation(Contest::new(&position).glance(team.play_evaluator()).score);
+    let mut label = expectation(PlayState::new(&position).static_eval(pool.play_evaluator()).score);
     for (position, score, was_followed) in game.into_iter().rev() {
         let foresight = if was_followed { FORESIGHT } else { 0.0 };
         label = foresight * (1.0 - label) + (1.0 - foresight) * score;

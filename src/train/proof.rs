@@ -21,15 +21,14 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
     let mut optimiser = Optimiser::new();
     let mut ordering = ordering::Ordering::new();
     let mut kept: VecDeque<Vec<Sample>> = VecDeque::new();
-    // Evaluators borrow their network for good. A few rounds leak a few megabytes.
-    let mut network: &'static Network = Box::leak(model.quantised());
+    let mut network = Network::from(model.quantised());
     for round in 1..=options.rounds {
         let progress = round as f64 / options.rounds as f64;
         // Earlier rounds, with their weaker networks, play fewer games.
         let games = (options.games as f64 * progress.powi(2)).ceil();
         // Until the network can tell which proofs are cheap, only late positions are tried.
         let most_cells = u8::try_from(12 + 10 * round).unwrap_or(u8::MAX);
-        let mut samples = generate(network, games as usize, most_cells, &mut rng)?;
+        let mut samples = generate(network.clone(), games as usize, most_cells, &mut rng)?;
         let held_out = samples.split_off(samples.len() - samples.len() / 40);
         let new_samples = samples.len();
         kept.push_back(samples);
@@ -44,12 +43,12 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
             // The rate falls to nothing in each round, so that each round ends on a usable network.
             optimiser.step(&mut model, batch, 1.0 - step as f32 / batches as f32);
         }
-        ordering.fit(network, &order);
+        ordering.fit(&network, &order);
         let mut fitted = model.quantised();
         ordering.write_into(&mut fitted);
-        network = Box::leak(fitted);
+        network = fitted.into();
         let [result_loss, cost_loss] = model.losses(&held_out);
-        let weights = bytemuck::bytes_of(network);
+        let weights = &network.to_bytes();
         report(Report {
             round,
             samples: new_samples,
@@ -62,13 +61,13 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
 }
 
 pub(super) fn generate(
-    proof: &'static Network,
+    proof: Network,
     games: usize,
     most_cells: u8,
     rng: &mut Rng,
 ) -> io::Result<Vec<Sample>> {
-    in_jobs(Networks { proof, ..Networks::built_in() }, games, rng, |team, rng, samples| {
-        let game = games::play(team, rng, samples);
-        walks::explore(team, &game, most_cells, rng, samples);
+    in_jobs(&Networks { proof, ..Networks::built_in() }, games, rng, |pool, rng, samples| {
+        let game = games::play(pool, rng, samples);
+        walks::explore(pool, &game, most_cells, rng, samples);
     })
 }

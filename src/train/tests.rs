@@ -34,7 +34,7 @@ fn fitting_lowers_the_losses_and_quantising_keeps_them() {
     let after = model.losses(&samples);
     assert!(after[0] < 0.7 * before[0] && after[1] < 0.7 * before[1], "{before:?} {after:?}");
     let mut evaluator =
-        crate::eval::Evaluator::new(Box::leak(model.quantised()), InstructionSet::fastest());
+        crate::eval::Evaluator::new(model.quantised().into(), InstructionSet::fastest());
     let mut loss = |sample: &Sample| {
         let Label::Proved { succeeds, .. } = sample.label else { return None };
         Some(-(evaluator.assess(&sample.state).chance() - f32::from(!succeeds)).abs().ln())

@@ -7,9 +7,9 @@
 
 use super::{Label, Sample};
 use crate::eval::Outlook;
-use crate::game::{Player, Position, State};
-use crate::search::proof::{self, Ledger};
-use crate::search::{Answer, Limit, Team};
+use crate::game::{Answer, Player, Position, Question, State};
+use crate::search::proof::{self, ProofStore};
+use crate::search::{Budget, ThreadPool};
 use fastrand::Rng;
 use std::sync::Mutex;
 
@@ -22,7 +22,7 @@ const SMALLEST_SUBTREE: f32 = 80.0;
 /// Adds the samples of a walk from the later part of `game`. It proves only positions with at
 /// most `most_cells` left to play.
 pub fn explore(
-    team: &mut Team,
+    pool: &mut ThreadPool,
     game: &[Position],
     most_cells: u8,
     rng: &mut Rng,
@@ -32,12 +32,12 @@ pub fn explore(
     let attacker = Player::BOTH[rng.usize(..2)];
     let mut next = State::new(&start, attacker).foregone().is_none().then_some(start);
     while let Some(position) = next {
-        next = step(team, &position, attacker, most_cells, rng, samples);
+        next = step(pool, &position, attacker, most_cells, rng, samples);
     }
 }
 
 fn step(
-    team: &mut Team,
+    pool: &mut ThreadPool,
     position: &Position,
     attacker: Player,
     most_cells: u8,
@@ -51,7 +51,7 @@ fn step(
         match child.foregone() {
             Some(side) if side == state.mover() => return None,
             Some(_) => {}
-            None => children.push((position.after(mv), team.evaluator().assess(&child))),
+            None => children.push((position.after(mv), pool.evaluator().assess(&child))),
         }
     }
     let by_price =
@@ -62,7 +62,7 @@ fn step(
     let work = outlook.expected_work();
     if state.cells_left() <= most_cells && work < DEAREST_PROOF && rng.f32() < WORK_PER_STEP / work
     {
-        label(team, &chosen, attacker, work, rng, samples);
+        label(pool, &chosen, attacker, work, rng, samples);
     }
     if rng.f32() > best.1.chance() {
         return Some(best.0);
@@ -73,24 +73,25 @@ fn step(
 }
 
 fn label(
-    team: &mut Team,
+    pool: &mut ThreadPool,
     position: &Position,
     attacker: Player,
     forecast: f32,
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
 ) {
-    team.clear_table();
-    let (start, subtrees) = (team.nodes(), Subtrees::default());
-    let limit = Limit::NONE.at_most(start, (20.0 * forecast) as u64 + 4000);
-    let answer = proof::prove(team, position, attacker, Some(&subtrees), limit);
+    pool.clear_table();
+    let (start, subtrees) = (pool.nodes(), Subtrees::default());
+    let budget = Budget::UNLIMITED.at_most(start, (20.0 * forecast) as u64 + 4000);
+    let answer =
+        proof::prove(pool, Question { position: *position, attacker }, Some(&subtrees), budget);
     let root = State::new(position, attacker);
     for (state, answer, work) in subtrees.0.into_inner().unwrap_or_default() {
         if state != root && rng.f32() < work / (10.0 * SMALLEST_SUBTREE) {
             samples.push(Sample { state, label: proved(answer, work) });
         }
     }
-    let work = (team.nodes() - start) as f32;
+    let work = (pool.nodes() - start) as f32;
     let label = answer.map_or(Label::Unproved { work }, |answer| proved(answer, work));
     samples.push(Sample { state: root, label });
 }
@@ -102,18 +103,22 @@ fn proved(answer: Answer, work: f32) -> Label {
 #[derive(Default)]
 struct Subtrees(Mutex<Vec<(State, Answer, f32)>>);
 
-impl Ledger for Subtrees {
-    fn thresholds(&self) -> (f32, f32) {
-        (f32::INFINITY, SMALLEST_SUBTREE)
+impl ProofStore for Subtrees {
+    fn recall_at(&self) -> f32 {
+        f32::INFINITY
     }
 
-    fn recall(&self, _: &Position, _: Player) -> Option<Answer> {
+    fn record_at(&self) -> f32 {
+        SMALLEST_SUBTREE
+    }
+
+    fn recall(&self, _: Question) -> Option<Answer> {
         None
     }
 
-    fn record(&self, position: &Position, attacker: Player, answer: Answer, work: f32) {
+    fn record(&self, question: Question, answer: Answer, work: f32) {
         if let Ok(mut samples) = self.0.lock() {
-            samples.push((State::new(position, attacker), answer, work));
+            samples.push((question.state(), answer, work));
         }
     }
 }

@@ -255,9 +255,9 @@ fn bench_checks_a_best_move_and_takes_any_that_is_as_good() {
     for row in moves {
         let run = bench(DRAWN, &row["move"]);
         if row["result"] == "draw" {
-            drop(run.text())
+            run.text();
         } else {
-            run.says(1, "does not keep the result")
+            run.says(1, "does not keep the result");
         }
     }
     bench(LOST, "ce cf cg ch ci").text();

@@ -1,7 +1,7 @@
 //! Signals, limits and locks, as a long run meets them.
 #![cfg(target_os = "linux")]
 
-use crate::helpers::{LAST_CELL, LOST, Run, Sandbox, rows};
+use crate::helpers::{HARD, LAST_CELL, LOST, Run, Sandbox, rows};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -111,4 +111,27 @@ fn a_limit_on_the_address_space_is_heeded() {
     assert_eq!(limited("tree result \"$1\" --log log --format csv").row()["result"], "unknown");
     limited("sample -n 30000000").says(2, "--count");
     limited("sample -n 12000000 --threads 1 --memory 1GiB").says(2, "--memory");
+}
+
+#[test]
+fn an_unfinished_proof_that_cannot_be_saved_gets_a_warning() {
+    let script = "ulimit -f 1; exec \"$0\" solve \"$1\" --nodes 30000 --threads 1";
+    finish(start(&Sandbox::new(), script, HARD)).says(0, "an unfinished proof is not being saved");
+}
+
+#[test]
+fn a_wait_for_a_lock_is_announced_and_ends_with_the_time() {
+    use std::io::{BufRead, BufReader};
+    let sandbox = Sandbox::new();
+    let lock = std::fs::File::create(sandbox.path().join("cache.bin.lock")).unwrap();
+    lock.lock().unwrap();
+    let hurried = sandbox.run("solve --time 200ms --format csv", &[LAST_CELL]);
+    hurried.says(0, "another process holds its lock");
+    assert_eq!(rows(&hurried.stdout)[0]["result"], "win");
+    let mut patient = start(&sandbox, "exec \"$0\" solve \"$1\" --time none", LOST);
+    let note = BufReader::new(patient.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(note.contains("waiting for another process"), "{note}");
+    drop(lock);
+    finish(patient).text();
+    assert_eq!(sandbox.run("solve --format csv", &[LOST]).row()["nodes"], "0");
 }

@@ -216,3 +216,41 @@ fn undo_after_the_end_keeps_the_finished_game_and_branches() {
         assert!(sandbox.read_text(file).ends_with(ending), "{file}");
     }
 }
+
+#[test]
+fn every_report_of_a_choice_keeps_the_promise_of_a_solution() {
+    let (mut solver, mut drawn_reports) = (solver(1), 0);
+    for (game, position) in Rules::ALL.iter().flat_map(|&rules| random_games(rules, 14).take(60)) {
+        let mut reports = vec![];
+        let chosen = solver.choose_move(&position, &query(|q| q.nodes = Some(100_000)), |report| {
+            reports.push(report.clone());
+        });
+        drawn_reports += reports.iter().filter(|report| report.value == Value::Draw).count();
+        reports.push(chosen);
+        reports.dedup_by_key(|report| (report.value, report.line.clone()));
+        for report in reports.iter().filter(|report| report.value.is_exact()) {
+            let (mut game, mut value) = (game, report.value);
+            assert!(!report.line.is_empty());
+            for &mv in &report.line {
+                (game, value) = (game.play(mv), value.for_opponent());
+                assert_eq!(game.solve().0, value, "{position:?} {report:?}");
+            }
+        }
+    }
+    assert!(drawn_reports > 100, "{drawn_reports}");
+}
+
+#[test]
+fn hints_and_values_know_what_the_cache_knows() {
+    // No search of a moment could prove this.
+    let (sandbox, position) = (Sandbox::new(), "ee ea".parse::<Position>().unwrap());
+    let report = crate::tree::forged(format!("uttt-job 1 standard {position} X 1000"), "9 ai");
+    sandbox.write("log", report + "\n");
+    sandbox.run("tree result --log log", &["ee ea"]).text();
+    let play = |options: &str| {
+        sandbox.pipe(&format!("play --as both ee ea {options}"), "hint\nvalues\n").text()
+    };
+    let (warm, cold) = (play(""), play("--no-cache"));
+    assert!(warm.contains("Try ai (X wins)") && warm.contains(" W  │"), "{warm}");
+    assert!(!cold.contains("X wins") && !cold.contains(" W  │"), "{cold}");
+}

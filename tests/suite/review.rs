@@ -141,3 +141,88 @@ fn pictures_keep_proofs_and_estimates_apart() {
     let proof = sandbox.read_text("proof.svg");
     assert_eq!((proof.matches(">L<").count(), proof.matches("stroke-dasharray").count()), (5, 0));
 }
+
+/// Games of the engine, with every fifth move random.
+fn untidy_games() -> impl Iterator<Item = Vec<uttt::Move>> {
+    let (mut rng, mut solver) = (fastrand::Rng::with_seed(2), solver(1));
+    std::iter::repeat_with(move || {
+        let mut game = uttt::Game::new(Position::start(Rules::Standard));
+        while let Some(random) = rng.choice(game.position().legal_moves().collect::<Vec<_>>()) {
+            let best = solver.solve(&game.position(), &query(|q| q.depth = Some(2))).best_move();
+            game.play(best.filter(|_| rng.u8(..5) > 0).unwrap_or(random)).unwrap();
+        }
+        game.moves().to_vec()
+    })
+}
+
+#[test]
+fn a_review_is_consistent_and_blames_no_move_in_a_position_that_is_plainly_lost() {
+    let (mut solver, start, mut dubious) = (solver(1), Position::start(Rules::Standard), 0);
+    for moves in untidy_games().take(5) {
+        let turns = solver.review(&start, &moves, &query(|q| q.nodes = Some(1_000_000))).unwrap();
+        for pair in turns.windows(2) {
+            let turn = &pair[0];
+            assert!(
+                turn.moves.iter().all(|choice| choice.solution.estimate <= turn.estimate),
+                "{turn:?}"
+            );
+            assert_eq!(
+                turn.played_analysis().unwrap().solution.value.is_exact(),
+                pair[1].value.is_exact()
+            );
+            if turn.verdict() == Verdict::Dubious {
+                let quick = solver.solve(
+                    &turn.position,
+                    &query(|q| (q.ask, q.nodes) = (uttt::Ask::Loss, Some(10_000))),
+                );
+                assert_ne!(quick.value, Value::Loss, "{:?}", turn.position);
+                dubious += 1;
+            }
+        }
+    }
+    assert!(dubious > 5);
+}
+
+#[test]
+fn a_summary_names_the_proved_plies_before_an_unproved_one() {
+    let moves: Vec<uttt::Move> = ["ee", "ea", "ac", "ce"].map(|mv| mv.parse().unwrap()).into();
+    let mut turns = solver(1)
+        .review(&Position::start(Rules::Standard), &moves, &query(|q| q.depth = Some(1)))
+        .unwrap();
+    for (ply, phrase) in [
+        (1, "not proved. Ply 1 is proved."),
+        (2, "Plies 1 to 2 are proved."),
+        (4, "Plies 1 to 2 are proved too."),
+    ] {
+        turns[ply].value = Value::Draw;
+        assert!(uttt::render::review_text(&turns).contains(phrase), "{phrase}");
+    }
+}
+
+#[test]
+fn mirror_images_get_the_same_estimates() {
+    let (mut solver, start) = (solver(1), Position::start(Rules::Standard));
+    let moves = untidy_games().next().unwrap();
+    let mut estimates = |symmetry: uttt::Symmetry| {
+        let moves: Vec<_> = moves[..20].iter().map(|&mv| symmetry.of_move(mv)).collect();
+        let turns = solver.review(&start, &moves, &query(|q| q.nodes = Some(50_000))).unwrap();
+        let mut estimates: Vec<f64> = turns.iter().map(|turn| turn.estimate).collect();
+        for (turn, asked) in [
+            (&turns[3], query(|q| q.nodes = Some(20_000))),
+            (&turns[20], query(|q| q.depth = Some(9))),
+        ] {
+            estimates.push(solver.solve(&turn.position, &asked).estimate);
+            estimates.extend(
+                solver
+                    .analyze(&turn.position, &asked)
+                    .iter()
+                    .map(|choice| choice.solution.estimate),
+            );
+        }
+        estimates
+    };
+    let first = estimates(uttt::Symmetry::ALL[0]);
+    for symmetry in uttt::Symmetry::ALL {
+        assert_eq!(estimates(symmetry), first);
+    }
+}

@@ -164,8 +164,42 @@ fn threads_and_a_crowded_table_agree_with_a_checked_proof() {
             }
         }
     }
+    for team in &teams {
+        let nodes = team.nodes_by_thread();
+        assert!(nodes.iter().all(|&nodes| nodes > 1000), "a thread never searched: {nodes:?}");
+    }
 }
 
+#[test]
+fn a_proof_resumed_on_several_threads_agrees_with_a_checked_one() {
+    let position: Position = crate::helpers::HARD.parse().unwrap();
+    let (mut alone, mut certificate) = (solver(1), vec![]);
+    let cold = alone.solve(&position, &query(|_| ()));
+    alone.write_certificate(&position, cold.value, &mut certificate).unwrap();
+    let truth = uttt::verify(&certificate[..]).unwrap().value;
+    for threads in [2, 3, 8] {
+        let (folder, mut resumed, mut by_helpers) = (tempfile::TempDir::new().unwrap(), 0, 0);
+        let value = (0..200).find_map(|_| {
+            let is_resumed = folder.path().join("cache.resume").exists();
+            let mut solver = solver(threads);
+            solver
+                .replace_cache(Cache::open(folder.path().join("cache"), &Monitor::default()).ok());
+            let value = solver.solve(&position, &query(|q| q.nodes = Some(cold.nodes / 3))).value;
+            assert_eq!((value.and(truth), solver.take_warnings()), (Some(truth), vec![]));
+            if is_resumed {
+                resumed += 1;
+                by_helpers += solver.nodes_by_thread()[1..].iter().sum::<u64>();
+            }
+            value.is_exact().then_some(value)
+        });
+        assert!(
+            value == Some(truth) && resumed > 0 && by_helpers > 0,
+            "{threads}: {resumed} {by_helpers}"
+        );
+    }
+}
+
+/// These end before a helper is woken. The unit tests of the searches wake them at once.
 #[test]
 fn every_thread_count_agrees_with_the_reference() {
     let games: Vec<_> = Rules::ALL

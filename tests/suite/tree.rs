@@ -6,7 +6,7 @@ use crate::searches::{query, solver};
 use std::collections::HashSet;
 use uttt::{Ask, Job, Position, Report, Rules, Solution, Value};
 
-fn forged(job: impl std::fmt::Display, rest: &str) -> String {
+pub fn forged(job: impl std::fmt::Display, rest: &str) -> String {
     let text = format!("{job} = {rest}");
     format!("{text} {:08x}", crc32fast::hash(text.as_bytes()))
 }

@@ -9,7 +9,6 @@ pub use lines::Lines;
 
 use super::options::PositionOptions;
 use super::status::{bad_input, open_named};
-use crate::render::words;
 use anyhow::{Context, Result};
 use records::Records;
 use std::io::{self, Read};
@@ -18,6 +17,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 use table::Record;
+use uttt::render::words;
 use uttt::{Monitor, NotationError, Position, Reader};
 
 /// How many rows are read ahead of the work.

@@ -6,14 +6,11 @@ mod screen;
 mod sitting;
 mod view;
 
-use super::game::{Game, Seat, TOP_LEVEL};
-use super::options::{
-    CacheOptions, ReadingOptions, ResourceOptions, Time, one_of, parse_time, settings_error,
-};
+use super::game;
+use super::options::{CacheOptions, ReadingOptions, ResourceOptions, Time, one_of, parse_time};
 use super::output::OutputOptions;
 use super::review;
 use super::status::bad_input;
-use crate::render::{board, words};
 use anyhow::Result;
 use opponent::Opponent;
 use sitting::Sitting;
@@ -21,7 +18,8 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use uttt::{Monitor, Query, Solver};
+use uttt::render::{self, words};
+use uttt::{Level, Monitor, Query, Seat};
 
 pub const EXAMPLES: &str = "Examples:
   uttt play
@@ -29,7 +27,6 @@ pub const EXAMPLES: &str = "Examples:
   uttt play --as both
   uttt play --resume";
 
-const DEFAULT_LEVEL: u8 = 2;
 const REVIEW_TIME: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
@@ -45,7 +42,7 @@ pub struct Arguments {
     ]))]
     people: Option<[bool; 2]>,
     /// From 1, which a beginner can beat, to 6, full strength [default: 2]
-    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=i64::from(TOP_LEVEL)))]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=i64::from(Level::TOP.number())))]
     level: Option<u8>,
     /// The computer's time for a move at full strength
     #[arg(long, default_value = "2s", value_parser = parse_time)]
@@ -81,18 +78,22 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         .ok_or_else(|| bad_input("--time: the computer needs a limit to ever move"))?;
     let mut sitting = open(arguments)?;
     let own_monitor = Monitor::default();
-    let solver =
-        Solver::new(&arguments.resources.settings(&own_monitor)).map_err(settings_error)?;
-    let rng = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    let mut opponent = Opponent { solver, monitor: own_monitor, rng, time };
-    let mut out = anstream::stdout();
-    let wants_review = if arguments.is_full_screen() {
-        screen::run(&mut sitting, &mut opponent, monitor)
-            .inspect(|_| drop(write!(out, "{}", board::draw(&sitting.game.position()))))
-    } else {
-        plain::run(&mut sitting, &mut opponent)
-    };
-    drop(opponent);
+    let (mut out, mut wants_review) = (anstream::stdout(), Ok(false));
+    arguments.cache.with_solver(
+        &arguments.resources.settings(&own_monitor),
+        Some(time),
+        |solver| {
+            let rng = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+            let mut opponent = Opponent { solver, monitor: own_monitor.clone(), rng, time };
+            wants_review = if arguments.is_full_screen() {
+                screen::run(&mut sitting, &mut opponent, monitor)
+                    .inspect(|_| drop(write!(out, "{}", render::board(&sitting.game.position()))))
+            } else {
+                plain::run(&mut sitting, &mut opponent)
+            };
+            Ok(())
+        },
+    )?;
     let Sitting { game, file, is_saved, .. } = sitting;
     let file = file.filter(|_| is_saved);
     match &file {
@@ -104,12 +105,11 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
                 file.display()
             )?;
         }
-        None if game.moves.is_empty() => {}
-        None => writeln!(out, "The moves were: {}", words::line(&game.moves))?,
+        None if game.moves().is_empty() => {}
+        None => writeln!(out, "The moves were: {}", words::line(game.moves()))?,
     }
-    if wants_review? && !game.moves.is_empty() {
-        let mut query = Query::default();
-        query.time = Some(REVIEW_TIME);
+    if wants_review? && !game.moves().is_empty() {
+        let query = Query::default().with_time(REVIEW_TIME);
         let page = file.map(|file| PathBuf::from(format!("{}.html", file.display())));
         writeln!(out, "Reviewing for {} seconds.\n", REVIEW_TIME.as_secs())?;
         let resources = (&arguments.resources.settings(monitor), &arguments.cache);
@@ -123,8 +123,8 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
 
 fn open(arguments: &Arguments) -> Result<Sitting> {
     let latest = arguments.resume.then(latest_game).transpose()?;
-    let source = latest.as_deref().or_else(|| Game::file(&arguments.game));
-    let mut game = Game::open(source, &arguments.game, &arguments.reading)?;
+    let source = latest.as_deref().or_else(|| game::file(&arguments.game));
+    let mut game = game::open(source, &arguments.game, &arguments.reading)?;
     // A file is written back only if that loses nothing: no notes, no other rules, no finished game.
     let is_plain_copy = |path: &&Path| {
         path.is_file() && fs::read(path).is_ok_and(|bytes| bytes == game.to_string().as_bytes())
@@ -146,11 +146,12 @@ fn open(arguments: &Arguments) -> Result<Sitting> {
     };
     let is_saved = resumed.is_some() && resumed == file.as_deref();
     let o_moves = game.position().side_to_move() == uttt::Player::O;
-    let saved_people = game.seats.map(|seats| seats.map(|seat| seat == Seat::Human));
+    let saved_people = game.seats().map(|seats| seats.map(|seat| seat == Seat::Human));
     let people = arguments.people.or(saved_people).unwrap_or([!o_moves, o_moves]);
-    let level = arguments.level.or(game.level()).unwrap_or(DEFAULT_LEVEL);
-    game.seats =
-        Some(people.map(|is_human| if is_human { Seat::Human } else { Seat::Computer { level } }));
+    let level = arguments.level.and_then(Level::new).or(game.level()).unwrap_or_default();
+    game.set_seats(
+        people.map(|is_human| if is_human { Seat::Human } else { Seat::Computer(level) }),
+    );
     Ok(Sitting { game, file, is_saved, shows_values: false })
 }
 

@@ -1,11 +1,11 @@
 //! The game as prompts and answers, for pipes, screen readers and simple terminals.
 
 use super::opponent::Opponent;
-use super::sitting::{self, Request, Sitting};
+use super::sitting::{Request, Sitting};
 use crate::cli::input::Lines;
-use crate::render::board;
 use anyhow::Result;
 use std::io::{self, Write};
+use uttt::render::{self, words};
 
 const COMMANDS: &str =
     "Type a move such as ea, or undo, hint, values, level N, review, help or quit.";
@@ -16,14 +16,14 @@ pub fn run(sitting: &mut Sitting, opponent: &mut Opponent) -> Result<bool> {
     writeln!(
         out,
         "{} against {}. {COMMANDS}",
-        sitting.name(uttt::Player::X),
-        sitting.name(uttt::Player::O)
+        words::player(&sitting.game, uttt::Player::X),
+        words::player(&sitting.game, uttt::Player::O)
     )?;
     let (mut lines, mut shown) = (None, None);
     loop {
         let position = sitting.game.position();
         if let Some(mv) =
-            sitting.computer_to_move().and_then(|level| opponent.choose(&position, level))
+            sitting.game.computer_to_move().and_then(|level| opponent.choose(&position, level))
         {
             tell(&mut out, &sitting.play(mv)?)?;
             continue;
@@ -31,11 +31,11 @@ pub fn run(sitting: &mut Sitting, opponent: &mut Opponent) -> Result<bool> {
         if shown.replace((position, sitting.shows_values)) != Some((position, sitting.shows_values))
         {
             let drawing = if sitting.shows_values {
-                board::draw_analysed(&position, &opponent.values(&position))
+                render::analysed_board(&position, &opponent.values(&position))
             } else {
-                board::draw(&position)
+                render::board(&position)
             };
-            writeln!(out, "\n{drawing}{}", sitting.situation())?;
+            writeln!(out, "\n{drawing}{}", words::situation(&sitting.game))?;
         }
         let is_over = position.outcome().is_some();
         let prompt = if is_over {
@@ -62,10 +62,10 @@ pub fn run(sitting: &mut Sitting, opponent: &mut Opponent) -> Result<bool> {
                 sitting.play(mv).unwrap_or_else(|why| format!("Not {mv}: {why}."))
             }
             Ok(Request::Undo) => sitting.undo(),
-            Ok(Request::Hint) => sitting::hint(&position, &opponent.hint(&position)),
+            Ok(Request::Hint) => words::hint(&position, &opponent.hint(&position)),
             Ok(Request::Level(level)) => sitting.set_level(level),
             Ok(Request::Help) => {
-                format!("{}\n{COMMANDS}", sitting::rules(position.rules()).join("\n"))
+                format!("{}\n{COMMANDS}", words::rules(position.rules()).join("\n"))
             }
             Ok(Request::Values) => {
                 sitting.shows_values ^= true;

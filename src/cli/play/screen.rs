@@ -1,9 +1,8 @@
 //! The full-screen game: the terminal's modes, keys and mouse.
 
 use super::opponent::Opponent;
-use super::sitting::{self, Request, Sitting};
+use super::sitting::{Request, Sitting};
 use super::view::{Geometry, View};
-use crate::cli::game::TOP_LEVEL;
 use anyhow::{Context, Result};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{
@@ -16,7 +15,8 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
-use uttt::{Monitor, Move, Position, Square};
+use uttt::render::words;
+use uttt::{Level, Monitor, Move, Position};
 
 const POLL: Duration = Duration::from_millis(25);
 const LONGEST_TYPED: usize = 12;
@@ -80,15 +80,7 @@ fn events(listening: Weak<()>) -> io::Result<Receiver<io::Result<Event>>> {
 
 /// The cell at a row and column of the 9x9 grid, which wraps round.
 fn at(row: usize, column: usize) -> Move {
-    let square = |row: usize, column: usize| {
-        Square::all().nth(row % 3 * 3 + column % 3).expect("there are nine squares")
-    };
-    Move::new(square(row / 3, column / 3), square(row, column))
-}
-
-fn place(mv: Move) -> (usize, usize) {
-    let (board, cell) = (mv.board().index(), mv.cell().index());
-    (board / 3 * 3 + cell / 3, board % 3 * 3 + cell % 3)
+    Move::from_row_column(row % 9, column % 9).expect("the row and the column are below 9")
 }
 
 impl Screen<'_> {
@@ -99,7 +91,7 @@ impl Screen<'_> {
                 && self.view.values.as_ref().is_none_or(|(of, _)| *of != position);
             self.keep_cursor_legal(&position);
             if self.pending.is_none() {
-                if let Some(level) = self.sitting.computer_to_move() {
+                if let Some(level) = self.sitting.game.computer_to_move() {
                     let chosen =
                         self.think(opponent, |opponent| opponent.choose(&position, level))?;
                     if let Some(mv) = chosen.flatten() {
@@ -142,12 +134,13 @@ impl Screen<'_> {
             return Ok(String::new());
         };
         self.view.cursor = solution.best_move().unwrap_or(self.view.cursor);
-        Ok(sitting::hint(position, &solution))
+        Ok(words::hint(position, &solution))
     }
 
     fn keep_cursor_legal(&mut self, position: &Position) {
-        let (row, column) = place(self.view.cursor);
-        let distance = |&mv: &Move| place(mv).0.abs_diff(row) + place(mv).1.abs_diff(column);
+        let (row, column) = self.view.cursor.row_column();
+        let distance =
+            |&mv: &Move| mv.row_column().0.abs_diff(row) + mv.row_column().1.abs_diff(column);
         self.view.cursor = position.legal_moves().min_by_key(distance).unwrap_or(self.view.cursor);
     }
 
@@ -195,7 +188,8 @@ impl Screen<'_> {
             };
             // Nobody moves for the computer.
             self.pending = request.filter(|request| {
-                !matches!(request, Request::Play(_)) || self.sitting.computer_to_move().is_none()
+                !matches!(request, Request::Play(_))
+                    || self.sitting.game.computer_to_move().is_none()
             });
             self.draw()?;
         }
@@ -212,7 +206,7 @@ impl Screen<'_> {
         if std::mem::take(&mut self.view.shows_help) {
             return None;
         }
-        let (typed, level) = (&mut self.view.typed, self.sitting.game.level().unwrap_or(1));
+        let (typed, level) = (&mut self.view.typed, self.sitting.game.level().unwrap_or_default());
         match key.code {
             KeyCode::Up => self.move_cursor(8, 0),
             KeyCode::Down => self.move_cursor(1, 0),
@@ -228,10 +222,10 @@ impl Screen<'_> {
                 return understood.map_err(|message| self.view.message = message).ok();
             }
             KeyCode::Char('+' | '=') if typed.is_empty() => {
-                return Some(Request::Level((level + 1).min(TOP_LEVEL)));
+                return Some(Request::Level(Level::new(level.number() + 1).unwrap_or(level)));
             }
             KeyCode::Char('-') if typed.is_empty() => {
-                return Some(Request::Level((level - 1).max(1)));
+                return Some(Request::Level(Level::new(level.number() - 1).unwrap_or(level)));
             }
             KeyCode::Char(key)
                 if typed.is_empty() && "utv?rq".contains(key.to_ascii_lowercase()) =>
@@ -251,7 +245,8 @@ impl Screen<'_> {
 
     /// Steps to the next cell of a board that may be played in.
     fn move_cursor(&mut self, down: usize, right: usize) {
-        let (position, (row, column)) = (self.sitting.game.position(), place(self.view.cursor));
+        let (position, (row, column)) =
+            (self.sitting.game.position(), self.view.cursor.row_column());
         let mut cells = (1..9).map(|steps| at(row + steps * down, column + steps * right));
         let is_open = |cell: &Move| position.legal_moves().any(|mv| mv.board() == cell.board());
         let next = at(row + down, column + right);

@@ -1,12 +1,12 @@
 //! Draws the full-screen game, and finds the cell under the mouse.
 
-use super::sitting::{self, Sitting};
-use crate::render::words;
+use super::sitting::Sitting;
 use ratatui::Frame;
 use ratatui::layout::{Position as Point, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Paragraph, Wrap};
+use uttt::render::words;
 use uttt::{BoardStatus, Move, MoveAnalysis, Player, Position, Square, Value};
 
 const PANEL_WIDTH: u16 = 27;
@@ -99,7 +99,7 @@ impl View {
     pub fn draw(&self, frame: &mut Frame, sitting: &Sitting) {
         let (area, position) = (frame.area(), sitting.game.position());
         if self.shows_help {
-            let rules = sitting::rules(position.rules());
+            let rules = words::rules(position.rules());
             let lines = rules.into_iter().chain([""]).chain(KEYS).map(Line::from).collect();
             let block = Block::bordered()
                 .title(format!(" Ultimate Tic-Tac-Toe, {} rules ", position.rules()));
@@ -138,7 +138,7 @@ impl View {
         let values = self.values.as_ref().filter(|(of, _)| sitting.shows_values && of == position);
         let value = values.and_then(|(_, values)| values.iter().find(|analysis| analysis.mv == mv));
         let span = match (position.mark(mv), value) {
-            (Some(player), _) if sitting.game.moves.last() == Some(&mv) => {
+            (Some(player), _) if sitting.game.moves().last() == Some(&mv) => {
                 format!("[{player}]").fg(colour(player)).bold()
             }
             (Some(player), _) => match position.board_status(mv.board()) {
@@ -163,22 +163,26 @@ impl View {
         };
         let has_cursor = mv == self.cursor
             && position.outcome().is_none()
-            && sitting.computer_to_move().is_none();
+            && sitting.game.computer_to_move().is_none();
         Line::from(if has_cursor { span.reversed() } else { span })
     }
 
     fn panel(&self, sitting: &Sitting, position: &Position) -> Paragraph<'static> {
         let player = |player: Player| {
             let is_on_turn = position.outcome().is_none() && position.side_to_move() == player;
-            Line::from(format!("{} {}", if is_on_turn { '▶' } else { '·' }, sitting.name(player)))
-                .fg(colour(player))
+            Line::from(format!(
+                "{} {}",
+                if is_on_turn { '▶' } else { '·' },
+                words::player(&sitting.game, player)
+            ))
+            .fg(colour(player))
         };
         let mut lines = vec![
             player(Player::X),
             player(Player::O),
             format!("{} rules", position.rules()).dim().into(),
             "".into(),
-            sitting.situation().bold().into(),
+            words::situation(&sitting.game).bold().into(),
             "".into(),
         ];
         if sitting.shows_values && self.values.is_some() {

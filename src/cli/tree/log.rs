@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use uttt::{ProofTree, Report};
+use uttt::{JobError, JobErrorKind, ProofTree, Report};
 
 const REPORT_START: &str = "uttt-job 1 ";
 
@@ -37,12 +37,17 @@ impl<'a> Log<'a> {
     }
 }
 
+pub fn is_contradiction(error: &JobError) -> bool {
+    error.kind() == JobErrorKind::Contradiction
+}
+
 /// A log that does not exist is an empty one.
 pub fn replay(tree: &mut ProofTree, path: &Path) -> Result<()> {
     let mut lines = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
         file => Lines::new(file?)?,
     };
+    let mut first_error = None;
     while let Some(line) = lines.next_line()? {
         let (number, text) = (line.number, line.text.unwrap_or_else(|| "too long".into()));
         let is_cut = REPORT_START.starts_with(&text) || text.contains(REPORT_START);
@@ -53,9 +58,14 @@ pub fn replay(tree: &mut ProofTree, path: &Path) -> Result<()> {
             }
             report => {
                 let recorded = report.and_then(|report| tree.record(&report));
-                recorded.map_err(|error| bad_input(format!("line {number}: {error}")))?;
+                let Err(error) = recorded else { continue };
+                first_error.get_or_insert_with(|| bad_input(format!("line {number}: {error}")));
+                // The later reports must leave the cache too, so the tree has to see them.
+                if !is_contradiction(&error) {
+                    break;
+                }
             }
         }
     }
-    Ok(())
+    first_error.map_or(Ok(()), Err)
 }

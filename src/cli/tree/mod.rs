@@ -131,13 +131,18 @@ impl TreeOptions {
         )?;
         let Some(row) = Input::open(&self.positions, monitor)?.next_row()? else { return Ok(()) };
         let position = row.entry.map_err(bad_input)?.position;
-        let mut settings = Settings::default();
-        (settings.threads, settings.monitor) = (1, monitor.clone());
-        settings.memory = Some(1 << 20);
-        self.cache.with_solver(&settings, |solver| {
+        // The searches are the workers', so no table is needed here.
+        let settings =
+            Settings::default().with_threads(1).with_memory(1 << 20).with_monitor(monitor);
+        self.cache.with_solver(&settings, None, |solver| {
             let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
             log::replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
-            work(&mut tree).inspect(|()| tree.save())
+            work(&mut tree)?;
+            // Until the proof is whole, other commands must not build on reports that may yet be contradicted.
+            if self.ask.ask().is_answered_by(tree.solution().value) {
+                tree.save();
+            }
+            Ok(())
         })
     }
 }
@@ -154,8 +159,12 @@ fn serve(tree: &mut ProofTree, log: &Log) -> Result<()> {
             slots = number.parse().map_err(|_| bad(&"the slots are not a whole number"))?;
         } else {
             let report: Report = text.parse().map_err(|error| bad(&error))?;
-            tree.record(&report).map_err(|error| bad(&error))?;
-            log.add(&[report])?;
+            let recorded = tree.record(&report);
+            // Without the report that contradicts it, the log would pass for a proof.
+            if recorded.as_ref().err().is_none_or(log::is_contradiction) {
+                log.add(&[report])?;
+            }
+            recorded.map_err(|error| bad(&error))?;
         }
         let mut orders: Vec<String> =
             tree.withdraw_needless().iter().map(|job| format!("cancel {job}")).collect();
@@ -165,7 +174,6 @@ fn serve(tree: &mut ProofTree, log: &Log) -> Result<()> {
             orders.push(format!("start {job}"));
         }
         log.add(&tree.take_splits())?;
-        tree.save();
         let solution = tree.solution();
         orders.push(format!("state {} {} {}", solution.value, tree.jobs_done(), solution.nodes));
         writeln!(io::stdout(), "{}", orders.join("\n"))?;

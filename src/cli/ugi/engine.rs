@@ -5,7 +5,7 @@ use super::say;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
-use uttt::{Monitor, Position, Settings, Solution, Solver, Value};
+use uttt::{Position, Settings, Solution, Solver, Value};
 
 struct Thinking {
     thread: JoinHandle<Solver>,
@@ -23,9 +23,7 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(threads: usize, memory: u64) -> Self {
-        let mut settings = Settings::default();
-        (settings.threads, settings.memory, settings.monitor) =
-            (threads, Some(memory), Monitor::default());
+        let settings = Settings::default().with_threads(threads).with_memory(memory);
         Self { settings, solver: None, thinking: None }
     }
 
@@ -55,6 +53,9 @@ impl Engine {
             let solution =
                 solver.choose_move(&position, &query, |solution| inform(solution, start));
             inform(&solution, start);
+            for warning in solver.take_warnings() {
+                say(format_args!("info string warning: {warning}"));
+            }
             if is_infinite {
                 let _ = released.recv();
             }

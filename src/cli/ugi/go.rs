@@ -1,12 +1,7 @@
 //! The limits of a `go` command, and the time that they leave for one move.
 
 use std::time::Duration;
-use uttt::{Player, Position, Query};
-
-/// Kept back from a clock for the way to the other program and back.
-const OVERHEAD: Duration = Duration::from_millis(30);
-/// With fewer cells than this left, moves are proved at once and need no time.
-const EASY_CELLS: u32 = 30;
+use uttt::{Clock, Player, Position, Query};
 
 pub struct Go {
     pub query: Query,
@@ -17,8 +12,7 @@ pub struct Go {
 /// Reads the words after `go`. What cannot be read is passed to `complain` and left out, since
 /// the other program is waiting for a move.
 pub fn read(words: &[&str], position: &Position, mut complain: impl FnMut(String)) -> Go {
-    let mut query = Query::default();
-    query.time = None;
+    let mut query = Query::default().with_time(None);
     let (mut clocks, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
     let mut is_infinite = words.is_empty();
     let mut words = words.iter().peekable();
@@ -46,20 +40,15 @@ pub fn read(words: &[&str], position: &Position, mut complain: impl FnMut(String
     }
     let side = usize::from(position.side_to_move() == Player::O);
     if let Some(clock) = clocks[side] {
-        let moves = 3 + position.cells_left().saturating_sub(EASY_CELLS) / 4;
-        let time = share(clock, increments[side], moves_to_go.unwrap_or(moves).min(moves));
+        let time = Clock::new(clock, increments[side])
+            .with_moves_to_go(moves_to_go)
+            .time_for_move(position);
         query.time = Some(query.time.map_or(time, |fixed| fixed.min(time)));
     }
     if !is_infinite && (query.time, query.nodes, query.depth) == (None, None, None) {
-        query.time = Some(OVERHEAD);
+        query.time = Some(Clock::OVERHEAD);
     }
     Go { query, is_infinite }
-}
-
-/// The increment comes only after the move, so no move takes more than half of the clock.
-fn share(clock: Duration, increment: Duration, moves: u32) -> Duration {
-    let usable = clock.saturating_sub(OVERHEAD);
-    (usable / moves).saturating_add(increment / 4 * 3).min(usable / 2)
 }
 
 #[cfg(test)]

@@ -5,11 +5,11 @@ mod go;
 
 use super::input::Lines;
 use super::options::RulesOption;
-use crate::render::words;
 use anyhow::Result;
 use engine::Engine;
 use std::fmt::Display;
 use std::io::{self, Write};
+use uttt::render::words;
 use uttt::{Outcome, Player, Position, Reader, Rules, Settings};
 
 pub const EXAMPLES: &str = "Example:

@@ -2,12 +2,14 @@
 //! step that it can show is spelt out in its data.
 
 use super::{review, words};
+use crate::{BoardStatus, Move, MoveAnalysis, Player, Position, Square, Turn};
 use serde_json::{Value, json};
-use uttt::{BoardStatus, Move, MoveAnalysis, Player, Position, Square, Turn};
 
+/// A review as one web page that needs no other file. It is empty if there are no turns.
 pub fn page(turns: &[Turn]) -> String {
+    let Some(first) = turns.first() else { return String::new() };
     let game = json!({
-        "rules": turns[0].position.rules().name(),
+        "rules": first.position.rules().name(),
         "summary": review::summary(turns),
         "firstPly": review::ply(turns, 0),
         "firstProved": review::first_proved(turns),
@@ -23,15 +25,13 @@ pub fn page(turns: &[Turn]) -> String {
 
 fn turn(turn: &Turn) -> Value {
     let position = &turn.position;
-    let cells =
-        Square::all().flat_map(|board| Square::all().map(move |cell| Move::new(board, cell)));
     let symbol = |cell: Move| {
         position.mark(cell).map_or(if position.is_filled(cell) { '*' } else { '.' }, letter)
     };
     json!({
         "position": position.to_string(),
         "side": position.side_to_move().to_string(),
-        "cells": cells.map(symbol).collect::<String>(),
+        "cells": Move::all().map(symbol).collect::<String>(),
         "boards": Square::all().map(|board| owner(position, board)).collect::<String>(),
         "state": words::turn(position),
         "result": turn.value.name(),

@@ -170,11 +170,12 @@ function drawGraph() {
     graph.append(shape);
   };
   const [end, foot] = [x(turns.length - 1), graph.clientHeight - 4];
+  const band = (index) => `M${x(Math.max(0, index - 0.5))} 0H${Math.min(end, x(index + 0.5))}v${y(0) + 4}H${x(Math.max(0, index - 0.5))}z`;
+  add("path", { class: "shade", d: turns.map((turn, index) => (isExact(turn) ? band(index) : "")).join("") });
   if (game.firstProved < turns.length) {
-    add("rect", { class: "shade", x: x(game.firstProved), y: 0, width: end - x(game.firstProved), height: y(0) + 4 });
     add("text", { x: end, y: foot, "text-anchor": "end" }, `proved from ply ${game.firstPly + game.firstProved}`);
   }
-  if (game.firstProved > 0) add("text", { x: x(0), y: foot }, "estimated");
+  if (game.firstProved > 0) add("text", { x: x(0), y: foot }, "unshaded: estimated");
   for (const [score, name] of [[1, "X wins"], [0.5, "draw"], [0, "O wins"]]) {
     add("line", { class: "axis", x1: x(0), x2: end, y1: y(score), y2: y(score) });
     add("text", { x: 0, y: y(score) + 4 }, name);

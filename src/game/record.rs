@@ -1,0 +1,128 @@
+//! A whole game: where it started, its moves, and who played.
+
+use super::{IllegalMove, Move, Player, Position};
+use std::fmt;
+
+/// How well the computer plays: from 1, which a beginner can beat, to 6, full strength.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Level(u8);
+
+impl Level {
+    /// Full strength.
+    pub const TOP: Self = Self(6);
+
+    /// The level with this number, if there is one.
+    pub const fn new(number: u8) -> Option<Self> {
+        if 1 <= number && number <= Self::TOP.0 { Some(Self(number)) } else { None }
+    }
+
+    /// From 1.
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+}
+
+/// Level 2.
+impl Default for Level {
+    fn default() -> Self {
+        Self(2)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Who plays one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Seat {
+    /// A person.
+    Human,
+    /// This program.
+    Computer(Level),
+}
+
+/// A game, finished or not. Its moves are always legal. It prints as a saved game, which
+/// [`Reader::read_game`](crate::Reader::read_game) reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    start: Position,
+    moves: Vec<Move>,
+    seats: Option<[Seat; 2]>,
+}
+
+impl Game {
+    /// A game with no moves yet.
+    pub const fn new(start: Position) -> Self {
+        Self { start, moves: vec![], seats: None }
+    }
+
+    /// The position before the first move.
+    pub const fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The position after the last move.
+    pub fn position(&self) -> Position {
+        self.moves.iter().fold(self.start, |position, &mv| position.after(mv))
+    }
+
+    /// Adds a move.
+    ///
+    /// # Errors
+    /// If it is not legal. The game is then as it was.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        self.position().play(mv)?;
+        self.moves.push(mv);
+        Ok(())
+    }
+
+    /// Takes back the last move of a person and the computer's moves after it, and returns them.
+    pub fn undo(&mut self) -> Vec<Move> {
+        let first = self.start.side_to_move();
+        let mover = |index: usize| if index.is_multiple_of(2) { first } else { first.opponent() };
+        let is_human = |&index: &usize| self.seat(mover(index)) == Seat::Human;
+        let kept = (0..self.moves.len()).rfind(is_human).unwrap_or(self.moves.len());
+        self.moves.split_off(kept)
+    }
+
+    /// Who plays X and who plays O, if the game says.
+    pub const fn seats(&self) -> Option<[Seat; 2]> {
+        self.seats
+    }
+
+    /// Says who plays X and who plays O.
+    pub const fn set_seats(&mut self, seats: [Seat; 2]) {
+        self.seats = Some(seats);
+    }
+
+    /// Who plays a side: a person, unless the game says otherwise.
+    pub fn seat(&self, player: Player) -> Seat {
+        self.seats.map_or(Seat::Human, |seats| seats[player.index()])
+    }
+
+    /// The computer's level, if it plays.
+    pub fn level(&self) -> Option<Level> {
+        self.seats?.into_iter().find_map(|seat| match seat {
+            Seat::Computer(level) => Some(level),
+            Seat::Human => None,
+        })
+    }
+
+    /// The computer's level, if it is the computer's turn.
+    pub fn computer_to_move(&self) -> Option<Level> {
+        let position = self.position();
+        match self.seat(position.side_to_move()) {
+            Seat::Computer(level) if position.outcome().is_none() => Some(level),
+            _ => None,
+        }
+    }
+}

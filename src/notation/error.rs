@@ -1,0 +1,58 @@
+//! Why text is refused.
+
+use crate::game::{IllegalMove, ImpossibleKind, ImpossiblePosition};
+
+/// Why text is not a position, or why a position cannot be written. It names the place and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct NotationError {
+    pub(super) kind: NotationErrorKind,
+    pub(super) message: String,
+}
+
+/// The cause of a [`NotationError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NotationErrorKind {
+    /// The text follows no notation.
+    Malformed,
+    /// The text leaves something open, which a field of the [`Reader`](crate::Reader) must say.
+    Ambiguous,
+    /// A field of the reader says what the text does not allow.
+    Conflict,
+    /// No game reaches the position.
+    Impossible(ImpossibleKind),
+    /// A move is well formed, but cannot be played.
+    IllegalMove(IllegalMove),
+    /// The text is longer than any position or game.
+    TooLong,
+    /// The file is of a version that this release does not read.
+    Version,
+    /// The notation cannot hold the position.
+    Unwritable,
+}
+
+impl NotationError {
+    /// The cause.
+    pub const fn kind(&self) -> NotationErrorKind {
+        self.kind
+    }
+}
+
+impl From<ImpossiblePosition> for NotationError {
+    fn from(error: ImpossiblePosition) -> Self {
+        let kind = NotationErrorKind::Impossible(error.kind());
+        Self { kind, message: format!("impossible position: {error}") }
+    }
+}
+
+/// An `Err` with a formatted message, of the kind before any `;` and otherwise malformed.
+macro_rules! refuse {
+    ($kind:expr; $($message:tt)*) => {
+        Err($crate::notation::NotationError { kind: $kind, message: format!($($message)*) })
+    };
+    ($($message:tt)*) => {
+        $crate::notation::refuse!($crate::notation::NotationErrorKind::Malformed; $($message)*)
+    };
+}
+pub(super) use refuse;

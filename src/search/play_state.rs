@@ -1,0 +1,122 @@
+//! A position in which both sides play to win, and its score without search.
+
+use crate::eval::Evaluator;
+use crate::eval::network::UNIT;
+use crate::game::{Key, Move, Position, Side, State};
+use fastrand::Rng;
+
+const SALT: Key = Key::salt(2);
+/// A score is the log-odds of the mover's expected result, in [`UNIT`]s. Only the end of the game
+/// scores more than this.
+pub const SURE: i32 = 12 * UNIT;
+
+/// The expected result, from 0 to 1.
+pub fn expectation(score: i32) -> f64 {
+    1.0 / (1.0 + (-f64::from(score) / f64::from(UNIT)).exp())
+}
+
+/// A position seen both ways. Each view has static rules that the other lacks.
+#[derive(Clone, Copy)]
+pub struct PlayState {
+    attacking: State,
+    /// The play network sees this one: its safe moves are those that do not lose at once.
+    defending: State,
+}
+
+/// A score without search.
+#[derive(Clone, Copy, Default)]
+pub struct StaticEval {
+    pub score: i32,
+    /// The static rules gave it, so no search would change it.
+    pub is_certain: bool,
+}
+
+impl PlayState {
+    pub fn new(position: &Position) -> Self {
+        let attacking = State::new(position, position.side_to_move());
+        Self { attacking, defending: attacking.swapped() }
+    }
+
+    #[inline]
+    pub fn after(&self, mv: Move) -> Self {
+        Self { attacking: self.defending.after(mv), defending: self.attacking.after(mv) }
+    }
+
+    #[inline]
+    pub fn key(&self) -> Key {
+        self.defending.key() ^ SALT
+    }
+
+    /// The same as the key of [`PlayState::after`].
+    #[inline]
+    pub fn key_after(&self, mv: Move) -> Key {
+        self.attacking.after(mv).key() ^ SALT
+    }
+
+    pub fn cells_left(&self) -> u8 {
+        self.attacking.cells_left()
+    }
+
+    /// For the mover.
+    pub fn static_eval(&self, evaluator: &mut Evaluator) -> StaticEval {
+        let assess = || evaluator.assess(&self.defending).logit;
+        static_eval(&self.defending, || self.attacking.foregone(), assess)
+    }
+
+    /// The move that looks best when each score is raised by less than `noise`, at random.
+    pub fn plausible_move(
+        &self,
+        evaluator: &mut Evaluator,
+        noise: i32,
+        rng: &mut Rng,
+    ) -> Option<Move> {
+        let mut best = None;
+        self.evaluate_moves(evaluator, |mv, eval| {
+            best = best.max(Some((eval.score + rng.i32(0..noise), mv)));
+            true
+        });
+        best.map(|(_, mv)| mv)
+    }
+
+    /// Shows `visit` each legal move with its score for the mover, until it returns `false`.
+    #[inline(always)]
+    pub fn evaluate_moves(
+        &self,
+        evaluator: &mut Evaluator,
+        mut visit: impl FnMut(Move, StaticEval) -> bool,
+    ) {
+        evaluator.turn_to(&self.attacking);
+        for mv in self.attacking.moves() {
+            let child = self.attacking.after(mv);
+            let assess =
+                || evaluator.assess_child(&self.attacking, mv.board().index(), &child).logit;
+            let reply = static_eval(&child, || self.defending.peek(mv).foregone(), assess);
+            if !visit(mv, StaticEval { score: -reply.score, ..reply }) {
+                return;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn static_eval(
+    defending: &State,
+    foregone_if_attacking: impl FnOnce() -> Option<Side>,
+    assess: impl FnOnce() -> i32,
+) -> StaticEval {
+    let certain = |score| StaticEval { score, is_certain: true };
+    // Sooner is better, and a finished game is soonest.
+    let won = || {
+        SURE + 1 + i32::from(defending.cells_left()) + 100 * i32::from(defending.ending().is_some())
+    };
+    let (least, most) = match defending.foregone() {
+        Some(Side::Attacker) => return certain(-won()),
+        Some(_) => match foregone_if_attacking() {
+            Some(Side::Attacker) => return certain(won()),
+            Some(_) => return certain(0),
+            None => (0, SURE),
+        },
+        None => (-SURE, if defending.could_win(Side::Defender) { SURE } else { 0 }),
+    };
+    StaticEval { score: assess().clamp(least, most), is_certain: false }
+}

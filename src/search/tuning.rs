@@ -1,0 +1,65 @@
+//! The constants that tune the searches. None can change a result. `docs/network.md` tells how to
+//! measure a change.
+
+pub mod threads {
+    /// One thread searches this long before it wakes the others, which most searches never need.
+    pub const SOLO_NODES: u64 = 4096;
+    /// Nodes between looks at the clock and the other threads.
+    pub const POLL_INTERVAL: u64 = 512;
+}
+
+pub mod proof {
+    /// The powers to which a leaf's expected cost and the odds against it are raised.
+    pub const COST_POWER: f32 = 0.9;
+    pub const ODDS_POWER: f32 = 0.6;
+    /// The search stays in the best child until it looks this much dearer than the next best.
+    pub const PATIENCE: f32 = 1.2;
+    /// A new child that looks no larger than this goes to the plain search...
+    pub const SMALL_SIZE: f32 = 50.0;
+    /// ...with this many nodes for each that it seems to need, and this many more.
+    pub const SMALL_NODES_PER_SIZE: u32 = 3;
+    pub const SMALL_SPARE_NODES: u32 = 16;
+    /// If that gives up, the child's numbers are at least this share of the nodes spent.
+    pub const GIVEN_UP_SHARE: f32 = 0.4;
+    /// How much dearer each thread in a child makes it look, by the likely fate of the node's mover.
+    pub const VIRTUAL_LOSS_IF_FAILING: f32 = 4.0;
+    pub const VIRTUAL_LOSS_IF_SUCCEEDING: f32 = 0.1;
+    /// Threads spread out over the children of a node only if it looks at least this large.
+    pub const SHARED_SIZE: f32 = 200.0;
+    /// Nodes between checks that no other thread has solved a node on this thread's path.
+    pub const PATH_CHECK_INTERVAL: u64 = 256;
+}
+
+pub mod alpha_beta {
+    /// Threads announce themselves only in subtrees at least this deep.
+    pub const SHARED_DEPTH: u8 = 8;
+}
+
+pub mod guided {
+    /// It is tried with at least this many cells left, for a side that is expected to score this much.
+    pub const FEWEST_CELLS: u32 = 58;
+    pub const CONFIDENCE: f64 = 0.95;
+    /// The nodes for the proof-number search at each of the attacker's turns.
+    pub const HANDOVER_NODES: u64 = 30_000;
+    /// The nodes for choosing the attacker's move, and for choosing again if that did not work.
+    pub const GUIDE_NODES: [u64; 2] = [3000, 100_000];
+}
+
+pub mod estimate {
+    /// Threads announce themselves only in subtrees at least this deep.
+    pub const SHARED_DEPTH: u8 = 5;
+    /// This search stores every node, so it needs the table to grow sooner than a proof does.
+    pub const EXTRA_GROWTH: u64 = 3;
+    /// Futility pruning: this near the leaves, a move is not searched if its static score is beyond
+    /// what it must reach by a margin, and by more for each ply.
+    pub const FUTILITY_DEPTH: u8 = 2;
+    pub const FUTILITY_MARGIN: i32 = 100;
+    pub const FUTILITY_MARGIN_PER_PLY: i32 = 30;
+    /// Late move reductions, in hundredths of a ply, for each step of both depth and lateness.
+    pub const REDUCTION_FOR_LATENESS: i32 = 8;
+    /// A move loses a ply for each this much that its static score falls short, more in deep searches.
+    pub const SHORTFALL_PER_PLY: i32 = 15;
+    pub const SHORTFALL_PER_PLY_AND_DEPTH: i32 = 2;
+    /// A static score that exceeds what is needed wins back plies, up to this excess.
+    pub const LARGEST_EXCESS: i32 = 30;
+}

@@ -1,0 +1,125 @@
+//! Answers the questions of some positions within one budget.
+
+use super::inquiry::Inquiry;
+use super::resume::Resumer;
+use super::session::Session;
+use super::{Engine, Query};
+use crate::game::{Answer, Fact, Question, Side};
+use crate::search::alpha_beta::{self, NO_HORIZON, Reach};
+use crate::search::{Budget, Stopped, guided, proof};
+use std::time::Instant;
+
+/// The share of the budget after which each position's other question gets its turn.
+const FIRST_QUESTION_SHARE: f64 = 0.85;
+/// The nodes that each of several positions gets in the first round. Every round doubles them.
+pub const FIRST_ALLOWANCE: u64 = 20_000;
+
+/// With a `resumer`, the unfinished proofs are saved as they go.
+pub fn prove_all(
+    session: &mut Session,
+    inquiries: &mut [Inquiry],
+    query: &Query,
+    budget: Budget,
+    mut resumer: Option<Resumer>,
+) {
+    let for_first = session.pool.share(budget, FIRST_QUESTION_SHARE);
+    take_turns(session, inquiries, query, for_first, resumer.as_mut());
+    for inquiry in &mut *inquiries {
+        inquiry.questions.reverse();
+    }
+    take_turns(session, inquiries, query, budget, resumer.as_mut());
+    if let Some(resumer) = &mut resumer {
+        resumer.save(session, inquiries);
+    }
+}
+
+/// Tries the wins that look plain but lie far off. What it proves is then in the table.
+pub fn follow_guide(session: &mut Session, inquiry: &mut Inquiry, budget: Budget) {
+    let mut questions = inquiry.questions.iter().copied();
+    let Some(question) = questions.find(|&question| guided::is_promising(session.pool, question))
+    else {
+        return;
+    };
+    let is_won = session.counted(inquiry, |session, _| {
+        guided::prove_win(session.pool, question, session.known.proof_store(), budget)
+    });
+    if is_won == Ok(true) {
+        inquiry.questions = vec![question];
+    }
+}
+
+/// Shares the budget evenly, so that one hard position does not starve the others.
+fn take_turns(
+    session: &mut Session,
+    inquiries: &mut [Inquiry],
+    query: &Query,
+    budget: Budget,
+    mut resumer: Option<&mut Resumer>,
+) {
+    let mut allowance = FIRST_ALLOWANCE;
+    loop {
+        let open: Vec<usize> =
+            (0..inquiries.len()).filter(|&index| !inquiries[index].questions.is_empty()).collect();
+        let nodes = if open.len() == 1 { u64::MAX } else { allowance };
+        for (place, &index) in open.iter().enumerate() {
+            let fair = session.pool.share(budget, 1.0 / (open.len() - place) as f64);
+            let pause = resumer.as_ref().map(|resumer| resumer.due);
+            let turn = Budget { pause, ..session.pool.limit(fair, nodes) };
+            answer_questions(session, &mut inquiries[index], query, turn);
+            if let Some(resumer) = resumer.as_mut().filter(|resumer| resumer.due <= Instant::now())
+            {
+                resumer.save(session, inquiries);
+            }
+        }
+        if open.is_empty() || session.pool.has_spent(budget) {
+            return;
+        }
+        allowance = allowance.saturating_mul(2);
+    }
+}
+
+/// Asks an inquiry's questions in their order, until the budget is spent.
+pub fn answer_questions(
+    session: &mut Session,
+    inquiry: &mut Inquiry,
+    query: &Query,
+    budget: Budget,
+) {
+    while let Some(&question) = inquiry.questions.first() {
+        let asked = session.counted(inquiry, |session, _| ask(session, question, query, budget));
+        let Ok(fact) = asked else { return };
+        let fact = fact.costing(inquiry.nodes);
+        inquiry.questions.remove(0);
+        session.learn(inquiry, fact);
+        session.known.remember(&inquiry.position, fact);
+        if query.prover() == Engine::AlphaBeta {
+            let cells_left = inquiry.position.cells_left() as u8;
+            inquiry.horizon = Some(query.depth.unwrap_or(NO_HORIZON).min(cells_left));
+        }
+    }
+}
+
+/// Answers a question about an unfinished game. The fact is empty if the answer lies beyond the
+/// query's depth.
+pub fn ask(
+    session: &mut Session,
+    question: Question,
+    query: &Query,
+    budget: Budget,
+) -> Result<Fact, Stopped> {
+    let state = question.state();
+    let any_move =
+        || question.position.legal_moves().next().map_or(Answer::Fails, Answer::Succeeds);
+    let answer = if state.settled().is_some() {
+        if state.mover() == Side::Attacker { Answer::Fails } else { any_move() }
+    } else if query.prover() == Engine::AlphaBeta {
+        match alpha_beta::search(session.pool, &state, query.depth.unwrap_or(NO_HORIZON), budget)? {
+            (Reach::NotYet, _) => return Ok(Fact::default()),
+            (reach, _) if !reach.suits(state.mover()) => Answer::Fails,
+            (_, best) => best.map_or_else(any_move, Answer::Succeeds),
+        }
+    } else {
+        proof::prove(session.pool, question, session.known.proof_store(), budget)?
+    };
+    Ok(question.fact(answer))
+}
