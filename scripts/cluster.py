@@ -40,7 +40,7 @@ def parser() -> argparse.ArgumentParser:
         "--threads", type=positive, default=1, metavar="N", help="for each job [default: 1]"
     )
     shared.add_argument("--memory", metavar="SIZE", help="for each job [default: 1GiB]")
-    shared.add_argument("--portable", action="store_true", help="do not use AVX2")
+    shared.add_argument("--portable", action="store_true", help="use no AVX instructions")
     shared.add_argument(
         "--format",
         type=str.lower,

@@ -12,6 +12,8 @@ enum Job {
     Proof,
     /// The network that estimates and plays
     Play,
+    /// The move order alone, for the built-in proof network
+    Ordering,
 }
 
 /// Train one of uttt's networks from its own games and proofs
@@ -51,5 +53,6 @@ fn main() -> io::Result<()> {
     match job {
         Job::Proof => train::proof::train(options, report),
         Job::Play => train::play::train(options, report),
+        Job::Ordering => train::ordering::train(options, report),
     }
 }

@@ -2,6 +2,7 @@
 
 mod address;
 mod block;
+mod filter;
 mod merge;
 mod saver;
 mod snapshot;
@@ -22,7 +23,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 use store::{Store, lock};
 
 /// Why a cache cannot be used or changed.
@@ -121,9 +122,9 @@ impl Cache {
     }
 
     /// Sets how a save or a merge waits while another process writes the file. After a moment it
-    /// calls `announce`, and at `deadline` it fails. By default it waits for good, in silence.
-    pub fn set_waiting(&self, deadline: Option<Instant>, announce: fn(&Path)) {
-        *lock(&self.store.patience) = writer::Patience { deadline, announce: Some(announce) };
+    /// calls `announce`, and after `longest` it fails. By default it waits for good, in silence.
+    pub fn set_waiting(&self, longest: Option<Duration>, announce: fn(&Path)) {
+        *lock(&self.store.patience) = writer::Patience { longest, announce: Some(announce) };
     }
 
     /// The file that lists the contradictions that have been found in this cache, if any have.
@@ -196,7 +197,7 @@ impl Cache {
         };
         let others = paths.iter().map(|path| open(path.as_ref())).collect::<Result<Vec<_>, _>>()?;
         let patience = *lock(&self.store.patience);
-        let result = self.store.write(patience, |writer| {
+        let result = self.store.write(patience, None, |writer| {
             let streams =
                 [&writer.snapshot].into_iter().chain(&others).flat_map(|file| file.streams(0));
             let (mut records, mut count, mut first) = (0usize, 0, None);
@@ -247,9 +248,23 @@ impl Cache {
         self.store.distrust(contradiction);
     }
 
+    /// Tells the user of a contradiction that the cache need have no part in.
+    pub(crate) fn report(&self, contradiction: Contradiction) {
+        self.store.report(contradiction);
+    }
+
+    /// Saves, unless another process is writing.
+    pub(crate) fn save_in_passing(&self) {
+        self.store.save_in_passing();
+    }
+
     /// Forgets a position whose result came from a source that has proved false.
     pub(crate) fn withdraw(&self, position: &Position) {
         self.store.withdraw(position);
+    }
+
+    pub(crate) fn has_unfinished(&self) -> bool {
+        unfinished::folder_of(&self.store.path).exists()
     }
 
     /// The file for an unfinished search of a question.

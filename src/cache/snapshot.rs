@@ -10,6 +10,7 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::SystemTime;
 
 /// Bounds the memory of [`Snapshot::first_addresses`].
 const MOST_FIRST_ADDRESSES: u64 = 1 << 16;
@@ -25,9 +26,10 @@ pub struct Snapshot {
     pub runs: Vec<Range<u64>>,
     /// The blocks that the last save left. Any beyond them are from a save that was killed.
     saved_blocks: u64,
+    modified: Option<SystemTime>,
     damaged: AtomicBool,
     /// Spares a binary search the blocks that it has read before.
-    first_addresses: DashMap<u64, Address>,
+    first_addresses: DashMap<u64, Address, foldhash::quality::RandomState>,
 }
 
 impl Snapshot {
@@ -51,10 +53,12 @@ impl Snapshot {
             Header::Foreign => return Err(CacheError::Foreign(path.into())),
         };
         // The length is taken after the header, which a writer updates after its blocks.
-        let blocks = file.metadata().map_err(failed)?.len() / BLOCK_BYTES as u64;
+        let metadata = file.metadata().map_err(failed)?;
+        let blocks = metadata.len() / BLOCK_BYTES as u64;
         let mut snapshot = Self {
             file: Some(file),
             blocks,
+            modified: metadata.modified().ok(),
             saved_blocks: saved_blocks.unwrap_or(blocks),
             damaged: saved_blocks.is_none_or(|saved| saved > blocks).into(),
             ..Self::default()
@@ -81,6 +85,11 @@ impl Snapshot {
     /// Whether the file is cut, or a block that was read is damaged.
     pub fn is_damaged(&self) -> bool {
         self.damaged.load(Relaxed)
+    }
+
+    /// Whether nobody wrote to the file between the two.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (self.blocks, self.modified) == (other.blocks, other.modified)
     }
 
     pub fn live_blocks(&self) -> u64 {

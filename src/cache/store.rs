@@ -3,6 +3,7 @@
 use super::CacheError;
 use super::address::{Address, Record};
 use super::block::BLOCK_BYTES;
+use super::filter::Filter;
 use super::merge::Clash;
 use super::snapshot::Snapshot;
 use super::unfinished::{self, Unfinished};
@@ -10,17 +11,21 @@ use super::writer::{Patience, Writer, beside};
 use crate::Monitor;
 use crate::game::{Contradiction, Fact, Player, Position, Question, Symmetry};
 use dashmap::DashMap;
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 /// With this many facts waiting, whoever adds one saves them.
 const MOST_RECENT: usize = 100_000;
 /// A file of this many blocks is checked whole when it is opened, which takes under a millisecond.
 const SMALL_FILE: u64 = 128;
+
+/// Saves of fewer records than this are not worth a [`Filter`].
+const LEAST_FILTERED: usize = 1000;
 
 /// No lock here guards an invariant that a panic could break.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -33,16 +38,25 @@ struct Warnings {
     waiting: Vec<String>,
 }
 
+/// The file, and a short cut to it.
+#[derive(Clone, Default)]
+struct Saved {
+    now: Arc<Snapshot>,
+    /// The file as it once stood, and all that has been added since. Most look-ups then pass by the
+    /// many runs that a long batch writes.
+    earlier: Option<(Arc<Snapshot>, Arc<Filter>)>,
+}
+
 #[derive(Default)]
 pub struct Store {
     pub path: PathBuf,
     pub monitor: Monitor,
     pub patience: Mutex<Patience>,
     byte_limit: u64,
-    recent: DashMap<Address, Fact>,
+    recent: DashMap<Address, Fact, foldhash::quality::RandomState>,
     /// About `recent.len()`, which would lock every shard.
     waiting: AtomicUsize,
-    saved: Mutex<Arc<Snapshot>>,
+    saved: RwLock<Saved>,
     /// What the file says of these is not believed, and the next save takes it out.
     withdrawn: Mutex<BTreeSet<Address>>,
     /// Held for a whole save.
@@ -57,12 +71,21 @@ impl Store {
         if snapshot.blocks <= SMALL_FILE {
             snapshot.scan();
         }
-        let saved = Mutex::new(snapshot.into());
+        let saved = RwLock::new(Saved { now: snapshot.into(), earlier: None });
         Ok(Self { path: path.into(), monitor, byte_limit, saved, ..Self::default() })
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        lock(&self.saved).clone()
+        self.saved().now.clone()
+    }
+
+    fn saved(&self) -> RwLockReadGuard<'_, Saved> {
+        self.saved.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[cfg(test)]
+    pub fn is_filtered(&self) -> bool {
+        self.saved().earlier.is_some()
     }
 
     /// Each thing that is believed of a position.
@@ -70,9 +93,12 @@ impl Store {
         let (address, symmetry) = Address::of(position);
         // In this order, a save in between cannot hide a fact.
         let recent = self.recent.get(&address).map(|fact| *fact);
-        let is_withdrawn = lock(&self.withdrawn).contains(&address);
-        let snapshot = self.snapshot();
-        let saved = snapshot.find(address).filter(|_| !is_withdrawn);
+        let Saved { now, earlier } = &*self.saved();
+        let snapshot = match earlier {
+            Some((earlier, added)) if !added.may_hold(address) => earlier,
+            _ => now,
+        };
+        let saved = snapshot.find(address).filter(|_| !lock(&self.withdrawn).contains(&address));
         saved.chain(recent).map(|fact| fact.mirrored(symmetry.inverse())).collect()
     }
 
@@ -138,7 +164,7 @@ impl Store {
     }
 
     /// The file keeps the evidence when the cache no longer holds it.
-    fn report(&self, contradiction: Contradiction) {
+    pub fn report(&self, contradiction: Contradiction) {
         let path = self.path.display();
         let is_new = self.warn(format!(
             "{contradiction}. Neither is trusted until it is solved again. Other results may rest on \
@@ -192,7 +218,7 @@ impl Store {
             return Ok(());
         }
         records.sort_unstable_by_key(|record| record.0);
-        self.write(patience, |writer| {
+        self.write(patience, withdrawn.is_empty().then_some(&records), |writer| {
             writer.remove(&withdrawn, |clash| self.report_clash(clash))?;
             if records.is_empty() {
                 Ok(())
@@ -211,22 +237,44 @@ impl Store {
         Ok(())
     }
 
-    /// Changes the file under its lock, and then reads from the changed file.
+    /// Changes the file under its lock, and then reads from the changed file. `appended` is given
+    /// if the change does nothing else.
     pub fn write(
         &self,
         patience: Patience,
+        appended: Option<&[Record]>,
         change: impl FnOnce(&mut Writer) -> Result<(), CacheError>,
     ) -> Result<(), CacheError> {
         let mut writer = Writer::lock(&self.path, &self.monitor, patience)?;
-        let damaged = self.note_damage(&self.snapshot()) | self.note_damage(&writer.snapshot);
+        let damaged = self.has_seen_damage() | self.note_damage(&writer.snapshot);
+        let Saved { now: before, earlier } = self.saved().clone();
+        let is_sole_change = Cell::new(!damaged && writer.snapshot.is_same_as(&before));
         change(&mut writer)?;
-        if let Err(error) = writer.tidy(damaged, |clash| self.report_clash(clash)) {
+        let tidied = writer.tidy(damaged, |clash| {
+            is_sole_change.set(false);
+            self.report_clash(clash);
+        });
+        if let Err(error) = tidied {
             self.warn(format!(
                 "the results are saved, but the cache could not be compacted: {error}"
             ));
         }
-        *lock(&self.saved) = writer.snapshot.into();
+        let earlier = appended.filter(|_| is_sole_change.get()).and_then(|records| {
+            let start =
+                || (records.len() >= LEAST_FILTERED).then(|| (before, Filter::new().into()));
+            earlier
+                .or_else(start)
+                .inspect(|(_, added)| records.iter().for_each(|record| added.insert(record.0)))
+        });
+        let saved = Saved { now: writer.snapshot.into(), earlier };
+        *self.saved.write().unwrap_or_else(PoisonError::into_inner) = saved;
         Ok(())
+    }
+
+    fn has_seen_damage(&self) -> bool {
+        let Saved { now, earlier } = &*self.saved();
+        self.note_damage(now)
+            || earlier.as_ref().is_some_and(|(earlier, _)| self.note_damage(earlier))
     }
 
     fn report_clash(&self, clash: &Clash) {
@@ -258,7 +306,7 @@ impl Store {
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        self.note_damage(&self.snapshot());
+        self.has_seen_damage();
         std::mem::take(&mut lock(&self.warnings).waiting)
     }
 }

@@ -222,3 +222,31 @@ fn compaction_reports_a_contradiction_and_leaves_neither_side_in_an_older_run() 
     assert_eq!(held(&cache, &facts), facts.len() - 1);
     assert!(fs::read_to_string(cache.contradictions_file().unwrap()).unwrap().contains(&filed));
 }
+
+#[test]
+fn the_filter_hides_no_result_and_keeps_no_withdrawn_one() {
+    let ((_folder, path), facts) = (scratch(), facts(30));
+    let [old, own, foreign, late] = facts.chunks_exact(facts.len() / 4).collect::<Vec<_>>()[..]
+    else {
+        unreachable!()
+    };
+    save(&path, old);
+    let cache = open(&path);
+    let add_all = |facts: &[(Position, Fact)]| {
+        for (position, fact) in facts {
+            cache.add(position, *fact).unwrap();
+        }
+        cache.save().unwrap();
+    };
+    add_all(own);
+    assert!(cache.store.is_filtered());
+    assert_eq!(held(&cache, &facts), 2 * own.len());
+    cache.withdraw(&old[0].0);
+    cache.save().unwrap();
+    assert_eq!(held(&cache, &old[..1]), 0);
+    add_all(own);
+    assert!(cache.store.is_filtered());
+    save(&path, foreign);
+    add_all(late);
+    assert_eq!(held(&cache, foreign) + held(&cache, late), 2 * own.len());
+}

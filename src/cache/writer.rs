@@ -30,14 +30,14 @@ const SHORT_WAIT: Duration = Duration::from_millis(250);
 #[derive(Clone, Copy, Default)]
 pub struct Patience {
     /// `None` waits for as long as it takes.
-    pub deadline: Option<Instant>,
+    pub longest: Option<Duration>,
     pub announce: Option<fn(&Path)>,
 }
 
 impl Patience {
     /// For a save that will soon be tried again.
     pub fn brief() -> Self {
-        Self { deadline: Some(Instant::now()), announce: None }
+        Self { longest: Some(Duration::ZERO), announce: None }
     }
 
     /// An interrupted process must end within a second, even if that loses its newest results.
@@ -51,7 +51,9 @@ impl Patience {
             if start.elapsed() < SHORT_WAIT {
                 continue;
             }
-            if monitor.is_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end) {
+            if monitor.is_interrupted()
+                || self.longest.is_some_and(|longest| start.elapsed() >= longest)
+            {
                 return Err(io::Error::new(
                     io::ErrorKind::TimedOut,
                     "another process holds its lock",

@@ -9,9 +9,9 @@ use super::tally::TallyOption;
 use anyhow::Result;
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use uttt::render::{self, words};
-use uttt::{Monitor, Move, MoveAnalysis, Player, Position, Query, Solution, Value};
+use uttt::{Monitor, Move, MoveAnalysis, Player, Position, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
   uttt analyze \"ee ea ac\" --time 5s --svg moves.svg
@@ -74,35 +74,35 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         ("the input file", positions.input.as_deref()),
         ("the output file", output.path()),
     ])?;
-    let result = cache.with_solver(
-        &resources.settings(monitor),
-        query.time.filter(|_| !batch.is_many()),
-        |solver| {
-            batch.run(|batch, entry| {
-                let (position, start) = (&entry.position, Instant::now());
-                let analyses = solver.analyze(position, &query);
-                batch.warn(solver);
-                picture
-                    .take()
-                    .map_or(Ok(()), |picture| picture.write(&render::svg(position, &analyses)))?;
-                for analysis in analyses.iter().filter(|_| batch.is_many()) {
-                    tally.add(analysis.solution.value, query.ask);
-                }
-                if batch.output.is_text() {
-                    batch.heading(entry);
-                    batch.output.text(&as_text(position, &analyses, &query, start.elapsed())?);
-                    batch.output.text(if batch.is_many() { "\n" } else { "" });
-                } else if analyses.is_empty() {
-                    batch.row(entry, cells(position, &solver.solve(position, &query), None))?;
-                } else {
-                    for analysis in &analyses {
-                        batch.row(entry, cells(position, &analysis.solution, Some(analysis)))?;
+    let result =
+        cache.with_solver(&resources.settings(monitor), batch.timed(query.time), |solver| {
+            batch.search(
+                (solver, &query),
+                Solver::analyze,
+                |batch, solver, entry, analyses, time| {
+                    let position = &entry.position;
+                    picture.take().map_or(Ok(()), |picture| {
+                        picture.write(&render::svg(position, &analyses))
+                    })?;
+                    for analysis in analyses.iter().filter(|_| batch.is_many()) {
+                        tally.add(analysis.solution.value, query.ask);
                     }
-                }
-                Ok(())
-            })
-        },
-    );
+                    if batch.output.is_text() {
+                        batch.heading(entry);
+                        batch.output.text(&as_text(position, &analyses, &query, time)?);
+                        batch.output.text(if batch.is_many() { "\n" } else { "" });
+                    } else if analyses.is_empty() {
+                        batch.row(entry, cells(position, &solver.solve(position, &query), None))?;
+                    } else {
+                        for analysis in &analyses {
+                            batch
+                                .row(entry, cells(position, &analysis.solution, Some(analysis)))?;
+                        }
+                    }
+                    Ok(())
+                },
+            )
+        });
     tally.report(result)
 }
 

@@ -1,20 +1,22 @@
 //! Takes a command through its positions: one from the command line, or the rows of a file.
 
-use super::input::{Entry, Input};
-use super::options::PositionOptions;
+use super::input::{Entry, Input, Row};
+use super::options::{PositionOptions, Timed};
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::{self, bad_input};
 use anyhow::Result;
 use std::path::Path;
-use std::time::Duration;
-use uttt::Monitor;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 use uttt::render::words;
+use uttt::{Monitor, Position, Query, Solver};
 
 pub struct Batch {
-    input: Input,
+    input: Arc<Input>,
     pub output: Output,
-    pub progress: Progress,
+    pub progress: Arc<Progress>,
+    bad_rows: u64,
     monitor: Monitor,
 }
 
@@ -47,16 +49,21 @@ impl Batch {
             id.into_iter().chain(["position", "rules"]).chain(columns.iter().copied()).collect();
         let output = Output::open(output, columns)?;
         Ok(Self {
-            input,
+            input: input.into(),
+            bad_rows: 0,
             output,
-            progress: Progress::start(monitor, budget),
+            progress: Progress::start(monitor, budget).into(),
             monitor: monitor.clone(),
         })
     }
 
     /// Whether the positions come from a file.
-    pub const fn is_many(&self) -> bool {
+    pub fn is_many(&self) -> bool {
         self.input.name().is_some()
+    }
+
+    pub fn timed(&self, time: Option<Duration>) -> Timed {
+        if self.is_many() { Timed::EachStep(time) } else { Timed::Run(time) }
     }
 
     /// Calls `job` for each good row and reports each bad one, then ends the output.
@@ -67,42 +74,84 @@ impl Batch {
     /// As [`Batch::run`], with a last word before the output ends.
     pub fn run_then(
         mut self,
-        job: impl FnMut(&mut Self, &Entry) -> Result<()>,
+        mut job: impl FnMut(&mut Self, &Entry) -> Result<()>,
         conclude: impl FnOnce(&mut Output),
     ) -> Result<()> {
-        let result = self.each_row(job);
-        let Self { mut output, progress, monitor, .. } = self;
-        drop(progress);
-        conclude(&mut output);
-        let finished = output.finish(result.is_ok() && !monitor.is_interrupted());
-        result.and(finished)
-    }
-
-    fn each_row(&mut self, mut job: impl FnMut(&mut Self, &Entry) -> Result<()>) -> Result<()> {
-        let mut bad_rows = 0;
-        while let Some(row) = self.input.next_row()? {
+        let input = self.input.clone();
+        let result = rows(&input).try_for_each(|row| {
+            let row = row?;
             if self.is_many() {
                 self.progress.begin(|| format!("line {}", row.line));
             }
-            let done = row.entry.map_err(bad_input).and_then(|entry| job(self, &entry));
-            self.flush()?;
-            match (done, self.input.name()) {
-                (Err(error), Some(name)) if status::is_bad_input(&error) => {
-                    bad_rows += 1;
-                    self.progress.suspend(|| {
-                        status::tell("error", format!("{name}, line {}: {error}", row.line));
-                    });
-                }
-                (done, _) => done?,
-            }
+            self.settle(row, &mut job)
+        });
+        self.end(result, conclude)
+    }
+
+    /// As [`Batch::run`], with the searches of a file's rows side by side. `report` also gets the
+    /// time that a search took.
+    pub fn search<Found: Send>(
+        mut self,
+        (solver, query): (&mut Solver, &Query),
+        search: impl Fn(&mut Solver, &Position, &Query) -> Found + Sync,
+        mut report: impl FnMut(&mut Self, &mut Solver, &Entry, Found, Duration) -> Result<()>,
+    ) -> Result<()> {
+        if !self.is_many() {
+            return self.run(|batch, entry| {
+                let (start, found) = (Instant::now(), search(solver, &entry.position, query));
+                batch.warn(solver);
+                report(batch, solver, entry, found, start.elapsed())
+            });
         }
-        match bad_rows {
+        let (input, progress) = (self.input.clone(), self.progress.clone());
+        let search_row = move |solver: &mut Solver, row: &Result<Row>, query: &Query| {
+            let Row { line, entry } = row.as_ref().ok()?;
+            progress.begin(|| format!("line {line}"));
+            Some(search(solver, &entry.as_ref().ok()?.position, query))
+        };
+        let result = solver.batch(rows(&input), query, search_row, |solver, row, found, time| {
+            self.warn(solver);
+            let report_row = |batch: &mut Self, entry: &Entry| {
+                found.map_or(Ok(()), |found| report(batch, solver, entry, found, time))
+            };
+            row.and_then(|row| self.settle(row, report_row)).inspect_err(|_| input.close())
+        });
+        self.end(result, |_| ())
+    }
+
+    /// Does a good row's job, and reports a bad row.
+    fn settle(
+        &mut self,
+        row: Row,
+        job: impl FnOnce(&mut Self, &Entry) -> Result<()>,
+    ) -> Result<()> {
+        let done = row.entry.map_err(bad_input).and_then(|entry| job(self, &entry));
+        self.flush()?;
+        match (done, self.input.name()) {
+            (Err(error), Some(name)) if status::is_bad_input(&error) => {
+                self.bad_rows += 1;
+                self.progress.suspend(|| {
+                    status::tell("error", format!("{name}, line {}: {error}", row.line));
+                });
+                Ok(())
+            }
+            (done, _) => done,
+        }
+    }
+
+    fn end(self, result: Result<()>, conclude: impl FnOnce(&mut Output)) -> Result<()> {
+        let Self { mut output, progress, monitor, bad_rows, .. } = self;
+        let result = result.and_then(|()| match bad_rows {
             0 => Ok(()),
             _ => Err(bad_input(format!(
                 "{} skipped",
                 words::counted(bad_rows, "bad row was", "bad rows were")
             ))),
-        }
+        });
+        drop(progress);
+        conclude(&mut output);
+        let finished = output.finish(result.is_ok() && !monitor.is_interrupted());
+        result.and(finished)
     }
 
     /// Adds a row about `entry`.
@@ -125,12 +174,16 @@ impl Batch {
     }
 
     /// Passes on the solver's warnings while the work goes on.
-    pub fn warn(&self, solver: &mut uttt::Solver) {
+    pub fn warn(&self, solver: &mut Solver) {
         let warnings = solver.take_warnings();
         if !warnings.is_empty() {
             self.progress.suspend(|| status::warn_all(warnings));
         }
     }
+}
+
+fn rows(input: &Input) -> impl Iterator<Item = Result<Row>> {
+    std::iter::from_fn(|| input.next_row().transpose())
 }
 
 /// Refuses an `--output` that is the cache.

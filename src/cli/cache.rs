@@ -214,6 +214,7 @@ impl Job<'_> {
             }
         }
         drop(progress);
+        status::warn_all(solver.take_warnings());
         let entries = counted(population, "entry", "entries");
         writeln!(
             std::io::stdout(),

@@ -100,7 +100,7 @@ pub struct ResourceOptions {
     /// A ceiling for search and cache together, such as 512MiB [default: 1GiB]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
-    /// Do not use AVX2. The results and node counts stay the same
+    /// Use neither AVX2 nor AVX-512. The results and node counts stay the same
     #[arg(long)]
     portable: bool,
     /// Try another proof network. Only the speed changes
@@ -246,20 +246,35 @@ pub struct CacheOptions {
     no_cache: bool,
 }
 
+/// What `--time` is the time of.
+#[derive(Clone, Copy)]
+pub enum Timed {
+    Run(Option<Duration>),
+    /// Each row of a batch, or each move of a game.
+    EachStep(Option<Duration>),
+}
+
 impl CacheOptions {
     /// Runs `work` on a solver with the cache, and saves however it ends. A wait for another
-    /// process's lock ends when `time` is up.
+    /// process's lock ends when the time is up.
     pub fn with_solver(
         &self,
         settings: &Settings,
-        time: Option<Duration>,
+        timed: Timed,
         work: impl FnOnce(&mut Solver) -> Result<()>,
     ) -> Result<()> {
         let mut solver = Solver::new(settings).map_err(settings_error)?;
         solver.replace_cache(self.open(&settings.monitor)?);
-        let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        solver.cache().inspect(|cache| cache.set_waiting(deadline, status::announce_wait));
+        let start = Instant::now();
+        let wait_for = |solver: &Solver, time| {
+            solver.cache().inspect(|cache| cache.set_waiting(time, status::announce_wait));
+        };
+        let (Timed::Run(time) | Timed::EachStep(time)) = timed;
+        wait_for(&solver, time);
         let result = work(&mut solver);
+        if let Timed::Run(time) = timed {
+            wait_for(&solver, time.map(|time| time.saturating_sub(start.elapsed())));
+        }
         status::warn_all(solver.take_warnings());
         status::warn_all(solver.replace_cache(None).map(Cache::close).unwrap_or_default());
         result

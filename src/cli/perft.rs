@@ -48,8 +48,12 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         perft_settings.memory = Some(MEMORY_BESIDE_CENSUS);
         perft_settings.threads = settings.threads.min(THREADS_BESIDE_CENSUS);
     }
-    let perft = if no_hash { Perft::without_hashing } else { Perft::new }(&perft_settings)
-        .map_err(settings_error)?;
+    let new_perft = if no_hash { Perft::without_hashing } else { Perft::new };
+    let perft = match new_perft(&perft_settings) {
+        Err(_) if distinct => new_perft(&perft_settings.with_memory(1 << 20)),
+        perft => perft,
+    };
+    let perft = perft.map_err(settings_error)?;
     let columns: &[&str] = match (divide, distinct) {
         (true, _) => &["depth", "move", "nodes"],
         (_, true) => &["depth", "nodes", "positions", "classes"],

@@ -2,7 +2,7 @@
 
 use super::draft::{Contents, Draft};
 use super::game;
-use super::options::{CacheOptions, ReadingOptions, ResourceOptions, SearchOptions};
+use super::options::{CacheOptions, ReadingOptions, ResourceOptions, SearchOptions, Timed};
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::bad_input;
@@ -91,7 +91,7 @@ pub fn present(
     }
     let page = Draft::of("--html", html, Contents::HTML)?;
     let mut output = Output::open(output, COLUMNS.into())?;
-    cache.with_solver(settings, query.time, |solver| {
+    cache.with_solver(settings, Timed::Run(query.time), |solver| {
         let progress = Progress::start(&settings.monitor, query.time);
         let turns = solver.review(game.start(), game.moves(), query)?;
         drop(progress);

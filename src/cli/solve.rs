@@ -10,7 +10,7 @@ use super::tally::TallyOption;
 use anyhow::{Context, Result};
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use uttt::render::{self, words};
 use uttt::{CertificateError, Monitor, Position, Query, Solution, Solver, Value};
 
@@ -56,15 +56,12 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         ("the input file", positions.input.as_deref()),
         ("the output file", output.path()),
     ])?;
-    let result = cache.with_solver(&settings, query.time.filter(|_| !batch.is_many()), |solver| {
-        batch.run(|batch, entry| {
-            let start = Instant::now();
-            let solution = solver.solve(&entry.position, &query);
-            batch.warn(solver);
+    let result = cache.with_solver(&settings, batch.timed(query.time), |solver| {
+        batch.search((solver, &query), Solver::solve, |batch, solver, entry, solution, time| {
             if batch.is_many() {
                 tally.add(solution.value, query.ask);
             }
-            report(batch, entry, &solution, Some(&query), start.elapsed())?;
+            report(batch, entry, &solution, Some(&query), time)?;
             let Some(draft) = draft.take() else { return Ok(()) };
             batch.flush()?;
             batch.progress.begin(|| "writing the certificate".into());

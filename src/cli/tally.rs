@@ -1,6 +1,6 @@
 //! Counts the rows of a data set that are not proved.
 
-use super::draft::Draft;
+use super::draft::{Contents, Draft};
 use super::status;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ impl TallyOption {
     /// `others` are the files that it must not replace.
     pub fn start(&self, others: &[(&str, Option<&Path>)]) -> Result<Tally<'_>> {
         super::output::protect("--tally", self.tally.as_deref(), others)?;
-        let file = self.tally.as_deref().map(|path| Draft::new("--tally", path)).transpose()?;
+        let file = Draft::of("--tally", self.tally.as_deref(), Contents("JSON", &["json"]))?;
         Ok(Tally { rows: 0, unproved: 0, file })
     }
 }

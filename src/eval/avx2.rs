@@ -1,15 +1,12 @@
 //! The AVX2 kernel.
 #![allow(unsafe_code)]
 
-use super::kernel::{Kernel, Task};
+use super::kernel::{Kernel, Task, lane_operators};
 use super::network::{CEILING, HEAD_SHIFT, Head, OUTPUTS, Row, WIDTH};
+use crate::game::{LANES, Lanes, Squares};
 use bytemuck::{cast, cast_ref};
-use std::arch::x86_64::{
-    __m256i, _mm_add_epi32, _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128,
-    _mm256_extracti128_si256, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_max_epi16,
-    _mm256_min_epi16, _mm256_packs_epi32, _mm256_permute4x64_epi64, _mm256_set1_epi16,
-    _mm256_set1_epi32, _mm256_setzero_si256, _mm256_srai_epi32,
-};
+#[allow(clippy::wildcard_imports)]
+use std::arch::x86_64::*;
 
 /// Proof that the processor has AVX2 and the bit instructions of its generation. Only
 /// [`Avx2::detect`] makes one.
@@ -24,19 +21,43 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
+
+    /// The sum of each output's terms and its bias.
+    #[inline(always)]
+    #[allow(clippy::unused_self)] // It is the proof.
+    fn totals(self, terms: [__m256i; OUTPUTS], head: &Head) -> [i32; OUTPUTS] {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        let totals: [i32; 4] = unsafe {
+            let quarters = _mm256_hadd_epi32(
+                _mm256_hadd_epi32(terms[0], terms[1]),
+                _mm256_hadd_epi32(terms[2], terms[2]),
+            );
+            cast(_mm_add_epi32(
+                _mm256_castsi256_si128(quarters),
+                _mm256_extracti128_si256::<1>(quarters),
+            ))
+        };
+        std::array::from_fn(|output| totals[output].wrapping_add(head.output_bias[output]))
+    }
 }
 
 impl Kernel for Avx2 {
     type Vector = [__m256i; 2];
+    type Lanes = Avx2Lanes;
 
     #[inline(always)]
     fn enter<T: Task>(self, task: T) -> T::Output {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_features<T: Task>(kernel: Avx2, task: T) -> T::Output {
+        fn with_avx2<T: Task>(kernel: Avx2, task: T) -> T::Output {
             task.run(kernel)
         }
         // SAFETY: `self` proves that the processor has these features.
-        unsafe { with_features(self, task) }
+        unsafe { with_avx2(self, task) }
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> Avx2Lanes {
+        Avx2Lanes(cast([0u16; LANES]))
     }
 
     #[inline(always)]
@@ -75,7 +96,7 @@ impl Kernel for Avx2 {
         let weights: &[[__m256i; 4]; WIDTH / 2] = cast_ref(&head.hidden);
         let mut sums: [__m256i; 4] = cast(head.hidden_bias);
         // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
-        let totals: [i32; 4] = unsafe {
+        unsafe {
             for (&pair, weights) in pairs.iter().zip(weights) {
                 let pair = _mm256_set1_epi32(pair);
                 for (sum, &weights) in sums.iter_mut().zip(weights) {
@@ -95,15 +116,117 @@ impl Kernel for Avx2 {
                     *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(hidden, self.load(row)[half]));
                 }
             }
-            let quarters = _mm256_hadd_epi32(
-                _mm256_hadd_epi32(outputs[0], outputs[1]),
-                _mm256_hadd_epi32(outputs[2], outputs[2]),
+            self.totals(outputs, head)
+        }
+    }
+}
+
+/// Only [`Kernel::lanes`] makes the first, so each is proof of AVX2 too.
+#[derive(Clone, Copy)]
+pub struct Avx2Lanes(__m256i);
+
+lane_operators!(
+    Avx2Lanes,
+    // SAFETY: the operands prove AVX2, and the intrinsic touches no memory.
+    |left, right| unsafe { _mm256_and_si256(left, right) },
+    // SAFETY: the same.
+    unsafe { _mm256_or_si256(left, right) },
+    // SAFETY: the same.
+    unsafe { _mm256_andnot_si256(right, left) }
+);
+
+impl Lanes for Avx2Lanes {
+    #[inline(always)]
+    fn load(self, lanes: &[u16; LANES]) -> Self {
+        Self(cast(*lanes))
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u16) -> Self {
+        // SAFETY: `self` proves AVX2, and the intrinsic touches no memory.
+        Self(unsafe { _mm256_set1_epi16(value as i16) })
+    }
+
+    #[inline(always)]
+    fn store(self) -> [u16; LANES] {
+        cast(self.0)
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2, and the intrinsic touches no memory.
+        Self(unsafe { _mm256_cmpeq_epi16(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn squares(self) -> Squares {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        let bits = unsafe {
+            let bytes = _mm_packs_epi16(
+                _mm256_castsi256_si128(self.0),
+                _mm256_extracti128_si256::<1>(self.0),
             );
-            cast(_mm_add_epi32(
-                _mm256_castsi256_si128(quarters),
-                _mm256_extracti128_si256::<1>(quarters),
-            ))
+            _mm_movemask_epi8(bytes)
         };
-        std::array::from_fn(|output| totals[output].wrapping_add(head.output_bias[output]))
+        Squares::from_low_bits(bits as u16)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        Self(unsafe { _mm256_add_epi16(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        Self(unsafe { _mm256_min_epu16(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn shift_left<const BITS: i32>(self) -> Self {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        Self(unsafe { _mm256_slli_epi16::<BITS>(self.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right<const BITS: i32>(self) -> Self {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        Self(unsafe { _mm256_srli_epi16::<BITS>(self.0) })
+    }
+
+    #[inline(always)]
+    fn count_bits(self) -> Self {
+        const OF_NIBBLE: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
+        let (low, high) = (self & self.splat(0x0f0f), self.shift_right::<4>() & self.splat(0x0f0f));
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        Self(unsafe {
+            let table = cast(OF_NIBBLE);
+            let of_bytes = _mm256_add_epi8(
+                _mm256_shuffle_epi8(table, low.0),
+                _mm256_shuffle_epi8(table, high.0),
+            );
+            _mm256_maddubs_epi16(of_bytes, _mm256_set1_epi8(1))
+        })
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16]) -> Self {
+        // A byte with its top bit set looks up zero.
+        let indices = self | self.splat(0x8000);
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        Self(unsafe { _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(*table)), indices.0) })
+    }
+
+    #[inline(always)]
+    fn least(self) -> u16 {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        unsafe {
+            let half = _mm_min_epu16(
+                _mm256_castsi256_si128(self.0),
+                _mm256_extracti128_si256::<1>(self.0),
+            );
+            _mm_cvtsi128_si32(_mm_minpos_epu16(half)) as u16
+        }
     }
 }

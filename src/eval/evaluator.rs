@@ -4,7 +4,7 @@ use super::features::{self, Feature, Roles};
 use super::network::{HEAD_SHIFT, Row, UNIT, head_index};
 use super::row_cache::{Images, RowCache};
 use super::{InstructionSet, Kernel, Network, Task};
-use crate::game::State;
+use crate::game::{State, Turn};
 use bytemuck::Zeroable;
 
 /// The network's opinion of a state, for its mover. Each field holds 1.0 as [`UNIT`].
@@ -220,7 +220,7 @@ impl Task for Assess<'_> {
         for &image in &sum[1..] {
             pooled = kernel.add(pooled, kernel.clip(image));
         }
-        let outputs = kernel.head(pooled, &evaluator.network.heads[head_index(state)]);
+        let outputs = kernel.head(pooled, &evaluator.network.heads[head_index(Turn::of(state))]);
         Outlook {
             logit: outputs[0] >> HEAD_SHIFT,
             success_cost: outputs[1] >> HEAD_SHIFT,

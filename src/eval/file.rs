@@ -23,7 +23,7 @@ const FIELDS: [(&str, u32); 6] = [
     ("width", WIDTH as u32),
     ("number of heads", HEADS as u32),
     ("number of outputs", OUTPUTS as u32),
-    ("size of the move order", (size_of::<super::ordering::Weights>() / 2) as u32),
+    ("number of tables in the move order", super::ordering::TABLES as u32),
 ];
 
 #[repr(C, align(64))]

@@ -4,16 +4,20 @@
 //! changes the speed and nothing else.
 
 use super::network::{CEILING, HEAD_SHIFT, Head, OUTPUTS, Row, WIDTH};
+use crate::game::{LANES, Lanes, Squares};
 use std::array::from_fn;
 
 /// The operations that evaluation needs. Each must be inlined to get the caller's instructions.
 pub trait Kernel: Copy {
     /// A [`Row`] in registers.
     type Vector: Copy;
+    type Lanes: Lanes;
 
     /// Runs a task in a function of its own that has this kernel's instructions. A task recurses
     /// through it.
     fn enter<T: Task>(self, task: T) -> T::Output;
+    /// A vector from which to make others.
+    fn lanes(self) -> Self::Lanes;
     fn load(self, row: &Row) -> Self::Vector;
     fn store(self, vector: Self::Vector) -> Row;
     fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
@@ -29,10 +33,16 @@ pub struct Portable;
 
 impl Kernel for Portable {
     type Vector = [i16; WIDTH];
+    type Lanes = PortableLanes;
 
     #[inline(never)]
     fn enter<T: Task>(self, task: T) -> T::Output {
         task.run(self)
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> PortableLanes {
+        PortableLanes([0; LANES])
     }
 
     #[inline(always)]
@@ -73,6 +83,103 @@ impl Kernel for Portable {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct PortableLanes([u16; LANES]);
+
+/// Implements `&`, `|` and `-` for a type of lanes, given each as a function of its two insides.
+macro_rules! lane_operators {
+    ($lanes:ident, |$left:ident, $right:ident| $and:expr, $or:expr, $without:expr) => {
+        lane_operators!($lanes, BitAnd, bitand, $left, $right, $and);
+        lane_operators!($lanes, BitOr, bitor, $left, $right, $or);
+        lane_operators!($lanes, Sub, sub, $left, $right, $without);
+    };
+    ($lanes:ident, $trait:ident, $method:ident, $left:ident, $right:ident, $result:expr) => {
+        impl std::ops::$trait for $lanes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($left, $right) = (self.0, other.0);
+                Self($result)
+            }
+        }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(super) use lane_operators;
+
+lane_operators!(
+    PortableLanes,
+    |left, right| from_fn(|lane| left[lane] & right[lane]),
+    from_fn(|lane| left[lane] | right[lane]),
+    from_fn(|lane| left[lane] & !right[lane])
+);
+
+impl Lanes for PortableLanes {
+    #[inline(always)]
+    fn load(self, lanes: &[u16; LANES]) -> Self {
+        Self(*lanes)
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u16) -> Self {
+        Self([value; LANES])
+    }
+
+    #[inline(always)]
+    fn store(self) -> [u16; LANES] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self(from_fn(|lane| if self.0[lane] == other.0[lane] { u16::MAX } else { 0 }))
+    }
+
+    #[inline(always)]
+    fn squares(self) -> Squares {
+        Squares((0..9).fold(0, |bits, lane| bits | self.0[lane] & 1 << lane))
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(from_fn(|lane| self.0[lane].wrapping_add(other.0[lane])))
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(from_fn(|lane| self.0[lane].min(other.0[lane])))
+    }
+
+    #[inline(always)]
+    fn shift_left<const BITS: i32>(self) -> Self {
+        Self(from_fn(|lane| self.0[lane] << BITS))
+    }
+
+    #[inline(always)]
+    fn shift_right<const BITS: i32>(self) -> Self {
+        Self(from_fn(|lane| self.0[lane] >> BITS))
+    }
+
+    #[inline(always)]
+    fn count_bits(self) -> Self {
+        Self(from_fn(|lane| self.0[lane].count_ones() as u16))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 16]) -> Self {
+        // The idle lanes are not worth a load each.
+        Self(from_fn(
+            |lane| if lane < 9 { table[usize::from(self.0[lane] % 16)].into() } else { 0 },
+        ))
+    }
+
+    #[inline(always)]
+    fn least(self) -> u16 {
+        self.0.into_iter().fold(u16::MAX, Ord::min)
+    }
+}
+
 /// Work that is written once for every kernel.
 pub trait Task {
     type Output;
@@ -87,15 +194,27 @@ pub enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(super::avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(super::avx512::Avx512),
 }
 
 impl InstructionSet {
-    pub fn fastest() -> Self {
+    /// All that this processor can run, the slowest first.
+    pub fn available() -> Vec<Self> {
+        let mut sets = vec![Self::Portable];
         #[cfg(target_arch = "x86_64")]
-        if let Some(token) = super::avx2::Avx2::detect() {
-            return Self::Avx2(token);
+        {
+            sets.extend(super::avx2::Avx2::detect().map(Self::Avx2));
+            sets.extend(super::avx512::Avx512::detect().map(Self::Avx512));
         }
-        Self::Portable
+        sets
+    }
+
+    /// The fastest, or the one that the environment variable `UTTT_KERNEL` names if it can run.
+    pub fn fastest() -> Self {
+        let (sets, named) = (Self::available(), std::env::var("UTTT_KERNEL").unwrap_or_default());
+        let chosen = sets.iter().find(|set| set.name() == named).or(sets.last());
+        chosen.copied().unwrap_or(Self::Portable)
     }
 
     pub const fn name(self) -> &'static str {
@@ -103,6 +222,8 @@ impl InstructionSet {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
         }
     }
 
@@ -112,6 +233,8 @@ impl InstructionSet {
             Self::Portable => Portable.enter(task),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(token) => token.enter(task),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(token) => token.enter(task),
         }
     }
 }

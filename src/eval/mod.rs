@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod evaluator;
 pub(crate) mod features;
 mod file;
@@ -14,4 +16,6 @@ mod tests;
 
 pub(crate) use evaluator::{Evaluator, Outlook};
 pub(crate) use file::{Network, Networks};
+#[cfg(any(test, feature = "train"))]
+pub(crate) use kernel::Portable;
 pub(crate) use kernel::{InstructionSet, Kernel, Task};

@@ -5,7 +5,7 @@
 //! head of two small layers, chosen by rule set and mover, turns that sum into the outputs.
 
 use super::features::ROWS;
-use crate::game::State;
+use crate::game::Turn;
 use bytemuck::{Pod, Zeroable};
 
 /// The width of the first layer for one mirror image, and of the head's hidden layer.
@@ -50,6 +50,6 @@ pub struct Weights {
 
 /// Which head judges a state.
 #[inline(always)]
-pub fn head_index(state: &State) -> usize {
-    state.rules().index() * 2 + state.mover().index()
+pub fn head_index(turn: Turn) -> usize {
+    turn.rules.index() * 2 + turn.mover.index()
 }

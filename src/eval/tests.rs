@@ -1,7 +1,6 @@
-use super::kernel::Portable;
 use super::network::{CEILING, Row, head_index};
 use super::*;
-use crate::game::{State, Symmetry};
+use crate::game::{State, Symmetry, Turn};
 use crate::testing::{questions, random_positions};
 
 /// The network as it is defined, with nothing cached or shared.
@@ -15,27 +14,33 @@ fn plain_logit(network: &Network, state: &State) -> i32 {
     });
     let pooled =
         std::array::from_fn(|lane| images.iter().map(|image| image[lane].clamp(0, CEILING)).sum());
-    Portable.head(pooled, &network.heads[head_index(state)])[0] >> network::HEAD_SHIFT
+    Portable.head(pooled, &network.heads[head_index(Turn::of(state))])[0] >> network::HEAD_SHIFT
 }
 
 fn check_all_paths_agree(network: &Network) {
-    let mut fastest = Evaluator::new(network.clone(), InstructionSet::fastest());
+    for set in InstructionSet::available() {
+        check_kernel(network, set);
+    }
+}
+
+fn check_kernel(network: &Network, instruction_set: InstructionSet) {
+    let mut tested = Evaluator::new(network.clone(), instruction_set);
     let mut portable = Evaluator::new(network.clone(), InstructionSet::Portable);
     for (position, attacker, state) in questions(&random_positions(8)) {
-        let outlook = fastest.assess(&state);
+        let outlook = tested.assess(&state);
         assert_eq!(outlook, portable.assess(&state));
         assert_eq!(outlook.logit, plain_logit(network, &state));
         for symmetry in Symmetry::ALL {
             assert_eq!(
                 outlook,
-                fastest.assess(&State::new(&symmetry.of_position(position), attacker))
+                tested.assess(&State::new(&symmetry.of_position(position), attacker))
             );
         }
-        fastest.turn_to(&state);
+        tested.turn_to(&state);
         for mv in position.legal_moves() {
             let child = state.after(mv);
             assert_eq!(
-                fastest.assess_child(&state, mv.board().index(), &child),
+                tested.assess_child(&state, mv.board().index(), &child),
                 portable.assess(&child)
             );
         }

@@ -5,12 +5,21 @@
 
 use super::squares::filling_index;
 use super::tables::{RANK_OF_FILLING, UNDECIDED_FILLINGS};
-use super::{BoardStatus, Player, Position, Rules, Setup, Square, Squares, Symmetry};
+use super::{BoardStatus, Move, Player, Position, Rules, Setup, Square, Squares, Symmetry};
 
 /// Undecided boards take the digits below this one, and won boards those above it.
 const TIED: u16 = UNDECIDED_FILLINGS.len() as u16;
 const RADIX: u128 = TIED as u128 + 1 + 2 * 512;
 const FREE_MOVE: usize = 9;
+/// What one unit of each board's digit is worth.
+const PLACES: [u128; 9] = {
+    let (mut places, mut board) = ([20; 9], 8);
+    while board > 0 {
+        places[board - 1] = places[board] * RADIX;
+        board -= 1;
+    }
+    places
+};
 
 /// Identifies a position under one rule set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,24 +53,37 @@ impl Position {
 impl ExactKey {
     #[inline]
     pub fn of(position: &Position) -> Self {
-        let digit = |board: Square| match position.board_status(board) {
-            BoardStatus::Undecided => RANK_OF_FILLING[filling_index(position.marks[board.index()])],
-            BoardStatus::Tied => TIED,
-            BoardStatus::Won(winner) => {
-                TIED + 1 + winner.index() as u16 * 512 + position.free_cells(board).0
-            }
+        Self::of_image(position, Symmetry::ALL[0])
+    }
+
+    #[inline]
+    fn of_image(position: &Position, symmetry: Symmetry) -> Self {
+        let digits = (0..9).map(|board| digit(position, symmetry, board));
+        let boards = digits.fold(0, |key, digit| key * RADIX + u128::from(digit));
+        Self(boards * 20 + turn(position, symmetry))
+    }
+
+    /// The key of `next`, from this key of the position that `mv` was played in.
+    #[inline]
+    pub fn after(self, position: &Position, mv: Move, next: &Position) -> Self {
+        let (board, unturned) = (mv.board().index(), Symmetry::ALL[0]);
+        let part = |position| {
+            u128::from(digit(position, unturned, board)) * PLACES[board] + turn(position, unturned)
         };
-        let boards = Square::all().fold(0, |key, board| key * RADIX + u128::from(digit(board)));
-        let turn = position.forced.map_or(FREE_MOVE, Square::index) * 2 + position.side.index();
-        Self(boards * 20 + turn as u128)
+        Self(self.0 - part(position) + part(next))
     }
 
     /// The least key among a position's mirror images, and the symmetry that leads to that image.
     pub fn canonical(position: &Position) -> (Self, Symmetry) {
-        let images = Symmetry::ALL.map(|turn| (Self::of(&turn.of_position(position)), turn));
-        images
-            .into_iter()
-            .fold(images[0], |least, image| if image.0 < least.0 { image } else { least })
+        // The first two digits rule out most images.
+        let starts = Symmetry::ALL.map(|symmetry| {
+            u32::from(digit(position, symmetry, 0)) << 16 | u32::from(digit(position, symmetry, 1))
+        });
+        let least = starts.into_iter().fold(u32::MAX, Ord::min);
+        let candidates =
+            Symmetry::ALL.into_iter().filter(|symmetry| starts[symmetry.number()] == least);
+        let images = candidates.map(|symmetry| (Self::of_image(position, symmetry), symmetry));
+        images.min_by_key(|image| image.0).expect("one start is the least")
     }
 
     /// The position with this key, if there is one. Its decided boards come without their marks.
@@ -88,5 +110,28 @@ impl ExactKey {
             }
         }
         setup.build(rules).ok().filter(|position| Self::of(position) == self)
+    }
+}
+
+/// The last digit, which runs to 20.
+#[inline(always)]
+fn turn(position: &Position, symmetry: Symmetry) -> u128 {
+    let forced = position.forced.map_or(FREE_MOVE, |board| symmetry.index(board.index()));
+    (forced * 2 + position.side.index()) as u128
+}
+
+/// The digit of one board of a mirror image.
+#[inline(always)]
+fn digit(position: &Position, symmetry: Symmetry, board: usize) -> u16 {
+    let source = Square::at(symmetry.inverse().index(board));
+    match position.board_status(source) {
+        BoardStatus::Undecided => {
+            let marks = position.marks[source.index()].map(|set| symmetry.of_set(set));
+            RANK_OF_FILLING[filling_index(marks)]
+        }
+        BoardStatus::Tied => TIED,
+        BoardStatus::Won(winner) => {
+            TIED + 1 + winner.index() as u16 * 512 + symmetry.of_set(position.free_cells(source)).0
+        }
     }
 }

@@ -18,8 +18,13 @@ mod symmetry;
 mod value;
 
 mod tables {
-    use super::{Squares, class::Class, squares::FILLINGS};
+    use super::{Squares, class::Class, class::Marks, squares::FILLINGS};
     include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+    pub static CLASSES: [[Class; CLASS_COUNT]; 3] =
+        bytemuck::must_cast(*include_bytes!(concat!(env!("OUT_DIR"), "/classes.bin")));
+    pub static MARKS: [[[Marks; 2]; CLASS_COUNT]; 3] =
+        bytemuck::must_cast(*include_bytes!(concat!(env!("OUT_DIR"), "/marks.bin")));
 }
 
 pub use coordinates::{Move, Player, Square};
@@ -30,7 +35,9 @@ pub(crate) use packed::PackedPosition;
 pub use position::{BoardStatus, IllegalMove, Outcome, Position};
 pub(crate) use question::{Answer, Question};
 pub use record::{Game, Level, Seat};
-pub(crate) use reduced::{Key, Overview, Side, State, class};
+pub(crate) use reduced::{
+    BoardMoves, Key, LANES, LaneState, Lanes, SQUARE_LANES, Side, State, Turn, class,
+};
 pub use rules::Rules;
 pub use setup::{ImpossibleKind, ImpossiblePosition, Setup};
 pub(crate) use squares::Squares;

@@ -1,7 +1,7 @@
 //! The four rule sets, and how each ends a game.
 
-use super::class::Class;
-use super::tables::{CLASS_COUNT, CLASSES};
+use super::class::{Class, Marks};
+use super::tables::{CLASS_COUNT, CLASSES, MARKS};
 use super::{Outcome, Player, Squares};
 use std::fmt;
 
@@ -59,7 +59,23 @@ impl Rules {
 
     #[inline(always)]
     pub(crate) fn classes(self) -> &'static [Class; CLASS_COUNT] {
-        &CLASSES[[0, 1, 0, 2][self.index()]]
+        &CLASSES[self.variant()]
+    }
+
+    /// By class, then by the side that marks.
+    #[inline(always)]
+    pub(crate) fn marks(self) -> &'static [[Marks; 2]; CLASS_COUNT] {
+        &MARKS[self.variant()]
+    }
+
+    /// Rule sets that differ only on the big board share their tables.
+    #[inline(always)]
+    const fn variant(self) -> usize {
+        match self {
+            Self::Standard | Self::MostBoards => 0,
+            Self::TiedBoth => 1,
+            Self::Open => 2,
+        }
     }
 
     /// How the game stands, given the boards that count for X and for O.
@@ -76,6 +92,20 @@ impl Rules {
                 std::cmp::Ordering::Equal => Outcome::Draw,
                 std::cmp::Ordering::Less => Outcome::Win(Player::O),
             }),
+        }
+    }
+
+    /// Of the boards that are `possible` for a side that could win, those without which it could not.
+    #[inline(always)]
+    pub(crate) const fn vital_boards(self, possible: Squares, opponent_owned: Squares) -> Squares {
+        if !self.majority_wins() {
+            possible.on_every_line()
+        } else if possible.len() > opponent_owned.len() + 1 {
+            Squares::NONE
+        } else if possible.has_line() {
+            possible.on_every_line()
+        } else {
+            possible
         }
     }
 

@@ -6,7 +6,19 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Not, Sub};
 pub const FILLINGS: usize = 19_683;
 
 /// A bit for each square: bit 0 is `a`, top left, and bit 8 is `i`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
 #[repr(transparent)]
 pub struct Squares(pub u16);
 

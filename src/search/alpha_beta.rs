@@ -181,11 +181,7 @@ impl AlphaBeta<'_, '_> {
                 Some(reach) if reach.suits(mover) => return Ok((reach, Some(child.mv))),
                 Some(_) => Numbers::SUCCEEDS,
                 None if hint == Some(child.mv) => Numbers::FAILS,
-                None => Numbers::of_outlook(self.scratch.evaluator.assess_child(
-                    state,
-                    child.mv.board().index(),
-                    &child.state,
-                )),
+                None => self.scratch.first_numbers.of(&mut self.scratch.evaluator, state, child),
             };
         }
         self.scratch.children[first..]
@@ -200,7 +196,7 @@ impl AlphaBeta<'_, '_> {
             }
             let child = self.scratch.children[index];
             virtual_losses.inspect(|virtual_losses| virtual_losses.enter(child.key));
-            let searched = self.reach(&child.state, horizon - 1);
+            let searched = self.reach(&state.after(child.mv), horizon - 1);
             virtual_losses.inspect(|virtual_losses| virtual_losses.leave(child.key));
             let reach = searched?.0;
             if reach.suits(mover) {

@@ -28,6 +28,12 @@ impl Budget {
         Self { last_node: self.last_node.min(nodes.saturating_add(more)), ..self }
     }
 
+    /// This budget, but no more time or nodes than the other.
+    pub fn within(self, other: Self) -> Self {
+        let deadline = self.deadline.into_iter().chain(other.deadline).min();
+        Self { deadline, last_node: self.last_node.min(other.last_node), ..self }
+    }
+
     /// A budget that allows this share of the time and nodes that are left at the reading `nodes`.
     pub fn share(self, nodes: u64, share: f64) -> Self {
         let now = Instant::now();

@@ -7,7 +7,7 @@ use super::Table;
 use super::alpha_beta::{self, Bounds, NO_HORIZON};
 use super::proof_numbers::Status;
 use super::table::Entry;
-use crate::game::{Key, Move, State};
+use crate::game::{Answer, Key, Move, State, Symmetry};
 use std::collections::HashSet;
 
 /// What one of the exact searches knows of a node.
@@ -26,6 +26,23 @@ pub struct Note {
     pub mv: Option<Move>,
     pub finding: Finding,
     pub work: f32,
+}
+
+impl Note {
+    /// The same note for a mirror image of the root.
+    pub fn mirrored(self, symmetry: Symmetry) -> Self {
+        let mirror = |mv| symmetry.of_move(mv);
+        let finding = match self.finding {
+            Finding::Proof(Status::Solved(Answer::Succeeds(mv))) => {
+                Finding::Proof(Status::Solved(Answer::Succeeds(mirror(mv))))
+            }
+            Finding::AlphaBeta(bounds) => {
+                Finding::AlphaBeta(Bounds { best: bounds.best.map(mirror), ..bounds })
+            }
+            other @ Finding::Proof(_) => other,
+        };
+        Self { mv: self.mv.map(mirror), finding, ..self }
+    }
 }
 
 impl Finding {

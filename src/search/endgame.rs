@@ -4,139 +4,187 @@
 //! does in [`proof`](super::proof). One bad guess can cost this search everything, so it gets few
 //! nodes, and gives up when they are spent.
 
-use crate::eval::features::Roles;
 use crate::eval::network::head_index;
-use crate::eval::{InstructionSet, Kernel, Network, Task, ordering};
-use crate::game::{Answer, Key, Move, Rules, Side, State};
+use crate::eval::ordering::Context;
+use crate::eval::{InstructionSet, Kernel, Network, Task};
+use crate::game::{Answer, LANES, LaneState, Lanes, Move, Rules, SQUARE_LANES, Side, State, Turn};
 
 const MEMO_BITS: u32 = 13;
+/// Room for nine boards at each ply of the longest game.
+const STACK: usize = 1024;
+/// The rank of a move that is not to be tried.
+const NO_MOVE: u16 = u16::MAX;
+const CELLS: [u16; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0];
 
-/// A recent result: the key, with its lowest bit replaced by whether the mover succeeds.
-type Memo = Key;
+/// A recent result: a fingerprint, with a last bit in its first half for whether the mover succeeds.
+type Memo = [u64; 2];
 
 /// One thread's search of small subtrees.
 pub struct Endgame {
     network: Network,
     instruction_set: InstructionSet,
+    rules: Rules,
     nodes_left: u32,
-    /// Moves with their promise above them, for all nodes on the path, as a stack.
-    moves: Vec<i32>,
-    /// Small enough to stay in the processor's cache. Like the table, it checks 64 bits and more.
-    memos: Vec<Memo>,
+    /// The move with which the last mover to succeed did so.
+    winning_move: Move,
+    /// For each board of each node on the path, each move's penalty above its cell.
+    ranks: Box<[[u16; LANES]; STACK]>,
+    top: usize,
+    /// Small enough to stay in the processor's cache.
+    memos: Box<[Memo; 1 << MEMO_BITS]>,
+    /// A part of every fingerprint. Changing it forgets all memos at once.
+    era: u64,
+}
+
+/// How the search of a node ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Fails,
+    Succeeds,
+    OutOfNodes,
 }
 
 impl Endgame {
-    pub const fn new(network: Network, instruction_set: InstructionSet) -> Self {
-        Self { network, instruction_set, nodes_left: 0, moves: vec![], memos: vec![] }
+    pub fn new(network: Network, instruction_set: InstructionSet) -> Self {
+        Self {
+            network,
+            instruction_set,
+            rules: Rules::Standard,
+            nodes_left: 0,
+            winning_move: Move::at(0, 0),
+            ranks: bytemuck::zeroed_box(),
+            top: 0,
+            memos: bytemuck::zeroed_box(),
+            era: 1,
+        }
     }
 
     /// Forgets earlier results, so that node counts do not depend on them.
-    pub fn clear(&mut self) {
-        self.memos.clear();
+    pub const fn clear(&mut self) {
+        self.era = self.era.wrapping_add(0x9e37_79b9_7f4a_7c15);
     }
 
     /// Searches a state that is not foregone. Returns the answer, unless it takes more than
     /// `nodes`, and the nodes used.
+    #[inline]
     pub fn solve(&mut self, state: &State, nodes: u32) -> (Option<Answer>, u32) {
-        self.memos.resize(1 << MEMO_BITS, Memo::default());
+        if self.rules != state.rules() {
+            self.rules = state.rules();
+            self.clear();
+        }
         self.nodes_left = nodes;
-        let (kernel, endgame) = (self.instruction_set, &mut *self);
-        let answer = match (state.rules(), state.mover()) {
-            (Rules::Standard, Side::Attacker) => kernel.run(Node::<true, true> { endgame, state }),
-            (Rules::Standard, Side::Defender) => kernel.run(Node::<true, false> { endgame, state }),
-            (_, Side::Attacker) => kernel.run(Node::<false, true> { endgame, state }),
-            (_, Side::Defender) => kernel.run(Node::<false, false> { endgame, state }),
+        let (kernel, endgame, root) = (self.instruction_set, &mut *self, &LaneState::of(state));
+        let outcome = match (state.rules(), state.mover()) {
+            (Rules::Standard, Side::Attacker) => {
+                kernel.run(Node::<true, true> { endgame, state: root })
+            }
+            (Rules::Standard, Side::Defender) => {
+                kernel.run(Node::<true, false> { endgame, state: root })
+            }
+            (_, Side::Attacker) => kernel.run(Node::<false, true> { endgame, state: root }),
+            (_, Side::Defender) => kernel.run(Node::<false, false> { endgame, state: root }),
+        };
+        let answer = match outcome {
+            Outcome::Fails => Some(Answer::Fails),
+            Outcome::Succeeds => Some(Answer::Succeeds(self.winning_move)),
+            Outcome::OutOfNodes => None,
         };
         (answer, nodes - self.nodes_left)
     }
 
-    /// Pushes the moves that the static rules leave open, or returns one that they show to succeed.
+    /// Ranks the moves that the static rules leave open, or returns one that they show to succeed.
     #[inline(always)]
-    fn list_moves(&mut self, state: &State) -> Option<Move> {
-        let (weights, roles) = (&self.network.ordering[head_index(state)], Roles::of(state));
-        state.open_moves(
-            #[inline(always)]
-            |mv, next| {
-                let promise =
-                    ordering::promise(weights, ordering::features(state, roles, mv, &next));
-                self.moves.push(promise << 8 | i32::from(Move::pack(Some(mv))));
-            },
-        )
-    }
-
-    #[inline(always)]
-    const fn slot(key: Key) -> usize {
-        (key.place >> (u64::BITS - MEMO_BITS)) as usize
-    }
-
-    /// Whether the mover succeeds, if that is remembered.
-    #[inline(always)]
-    fn recall(&self, key: Key) -> Option<bool> {
-        let memo = self.memos[Self::slot(key)];
-        (memo.check == key.check && memo.place | 1 == key.place | 1).then_some(memo.place & 1 == 1)
-    }
-
-    #[inline(always)]
-    fn remember(&mut self, key: Key, succeeds: bool) {
-        self.memos[Self::slot(key)] = Memo { place: key.place & !1 | u64::from(succeeds), ..key };
-    }
-
-    /// Takes the most promising of the moves from `index` on. Most nodes need only their first.
-    #[inline(always)]
-    fn take_best(&mut self, index: usize) -> Option<Move> {
-        let (first, others) = self.moves[index..].split_first_mut()?;
-        let mut best = *first;
-        for other in others {
-            (best, *other) = (best.max(*other), best.min(*other));
+    fn rank_moves<L: Lanes>(&mut self, lanes: L, state: &LaneState, turn: Turn) -> Option<Move> {
+        for board in state.playable.iter() {
+            let moves = state.board_moves(lanes, turn, board);
+            if let Some(cell) = moves.succeeding.iter().next() {
+                return Some(Move::at(board, cell));
+            }
+            let is_closed = (lanes.splat(moves.open.0) & lanes.load(&SQUARE_LANES)).is_zero();
+            let mut ranks = lanes.load(&CELLS) | is_closed;
+            if moves.open.len() + state.playable.len() > 2 {
+                let weights = &self.network.ordering[head_index(turn)];
+                ranks = ranks
+                    | Context::of(lanes, state)
+                        .penalties(weights, state, turn, &moves)
+                        .shift_left::<4>();
+            }
+            self.ranks[(self.top + board) % STACK] = ranks.store();
         }
-        Move::unpack(best as u8)
+        None
+    }
+
+    /// Takes the best move that is left, as its board and cell.
+    #[inline(always)]
+    fn take_best<L: Lanes>(&mut self, lanes: L, state: &LaneState) -> Option<(usize, usize)> {
+        let mut best = u32::MAX;
+        for board in state.playable.iter() {
+            let rank = lanes.load(&self.ranks[(self.top + board) % STACK]).least();
+            best = best.min(u32::from(rank) << 4 | board as u32);
+        }
+        if best >> 4 >= NO_MOVE.into() {
+            return None;
+        }
+        let (board, cell) = (best as usize % 16, (best >> 4) as usize % 16);
+        self.ranks[(self.top + board) % STACK][cell] = NO_MOVE;
+        Some((board, cell))
     }
 }
 
-/// The parameters repeat what the state says. With them the compiler drops the other cases.
+/// The parameters give the compiler the [`Turn`], with which it drops the other cases.
 struct Node<'a, const IS_STANDARD: bool, const MOVER_ATTACKS: bool> {
     endgame: &'a mut Endgame,
-    state: &'a State,
+    state: &'a LaneState,
 }
 
 impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Task
     for Node<'_, IS_STANDARD, MOVER_ATTACKS>
 {
-    type Output = Option<Answer>;
+    type Output = Outcome;
 
     #[inline(always)]
-    fn run<K: Kernel>(self, kernel: K) -> Option<Answer> {
-        let Self { endgame, state } = self;
-        let rules = if IS_STANDARD { Rules::Standard } else { state.rules() };
-        let state =
-            &state.restated(rules, if MOVER_ATTACKS { Side::Attacker } else { Side::Defender });
-        endgame.nodes_left = endgame.nodes_left.checked_sub(1)?;
-        let first = endgame.moves.len();
-        let mut answer = Some(endgame.list_moves(state).map_or(Answer::Fails, Answer::Succeeds));
-        let mut index = first;
-        while answer == Some(Answer::Fails)
-            && let Some(mv) = endgame.take_best(index)
-        {
-            index += 1;
-            let child = &state.after(mv);
-            let key = child.key();
-            let child_succeeds = endgame.recall(key).or_else(
-                #[inline(always)]
-                || {
-                    let found = if MOVER_ATTACKS {
-                        kernel.enter(Node::<IS_STANDARD, false> { endgame, state: child })
-                    } else {
-                        kernel.enter(Node::<IS_STANDARD, true> { endgame, state: child })
-                    };
-                    let succeeds = found? != Answer::Fails;
-                    endgame.remember(key, succeeds);
-                    Some(succeeds)
-                },
-            );
-            answer = child_succeeds
-                .map(|succeeds| if succeeds { Answer::Fails } else { Answer::Succeeds(mv) });
+    fn run<K: Kernel>(self, kernel: K) -> Outcome {
+        let (Self { endgame, state }, lanes) = (self, kernel.lanes());
+        let turn = Turn {
+            rules: if IS_STANDARD { Rules::Standard } else { endgame.rules },
+            mover: if MOVER_ATTACKS { Side::Attacker } else { Side::Defender },
+        };
+        if endgame.nodes_left == 0 {
+            return Outcome::OutOfNodes;
         }
-        endgame.moves.truncate(first);
-        answer
+        endgame.nodes_left -= 1;
+        if let Some(mv) = endgame.rank_moves(lanes, state, turn) {
+            endgame.winning_move = mv;
+            return Outcome::Succeeds;
+        }
+        while let Some((board, cell)) = endgame.take_best(lanes, state) {
+            let child = &state.after(lanes, turn, board, cell);
+            let [place, check] = child.fingerprint();
+            let place = if MOVER_ATTACKS { place } else { !place };
+            let (slot, check) = ((place >> (u64::BITS - MEMO_BITS)) as usize, check ^ endgame.era);
+            // The slot stands for the top bits of the place, which so makes room for the result.
+            let memo = endgame.memos[slot];
+            let child_succeeds = if memo[1] == check && memo[0] >> 1 == place & u64::MAX >> 1 {
+                memo[0] & 1 == 1
+            } else {
+                endgame.top += 9;
+                let outcome = if MOVER_ATTACKS {
+                    kernel.enter(Node::<IS_STANDARD, false> { endgame, state: child })
+                } else {
+                    kernel.enter(Node::<IS_STANDARD, true> { endgame, state: child })
+                };
+                endgame.top -= 9;
+                if outcome == Outcome::OutOfNodes {
+                    return outcome;
+                }
+                endgame.memos[slot] = [place << 1 | u64::from(outcome == Outcome::Succeeds), check];
+                outcome == Outcome::Succeeds
+            };
+            if !child_succeeds {
+                endgame.winning_move = Move::at(board, cell);
+                return Outcome::Succeeds;
+            }
+        }
+        Outcome::Fails
     }
 }

@@ -1,17 +1,17 @@
 //! What the exact searches work with, and the listing of the moves that the static rules leave open.
 
 use super::endgame::Endgame;
+use super::first_numbers::FirstNumbers;
 use super::pool::Scratch;
 use super::proof_numbers::Numbers;
 use super::{Table, ThreadPool};
-use crate::eval::{Evaluator, InstructionSet, Networks};
-use crate::game::{Key, Move, State};
+use crate::eval::{Evaluator, InstructionSet, Kernel, Networks, Task};
+use crate::game::{Key, LaneState, Lanes, Move, State, Turn};
 
 /// A move that needs searching.
 #[derive(Clone, Copy)]
 pub struct Child {
-    pub state: State,
-    /// The state's key with the search's salt.
+    /// The key of the state after it, with the search's salt.
     pub key: Key,
     pub mv: Move,
     pub numbers: Numbers,
@@ -20,17 +20,21 @@ pub struct Child {
 
 pub struct ExactScratch {
     pub evaluator: Evaluator,
+    pub first_numbers: FirstNumbers,
     /// The children of every node on the current path, as a stack.
     pub children: Vec<Child>,
     pub endgame: Endgame,
+    instruction_set: InstructionSet,
 }
 
 impl Scratch for ExactScratch {
     fn new(networks: &Networks, instruction_set: InstructionSet) -> Self {
         Self {
             evaluator: Evaluator::new(networks.proof.clone(), instruction_set),
+            first_numbers: FirstNumbers::new(),
             children: vec![],
             endgame: Endgame::new(networks.proof.clone(), instruction_set),
+            instruction_set,
         }
     }
 
@@ -52,23 +56,44 @@ impl ExactScratch {
     /// drops whatever was pushed.
     #[inline(always)]
     pub fn expand(&mut self, table: &Table, state: &State, salt: Key) -> Option<Move> {
+        self.instruction_set.run(Expand { children: &mut self.children, table, state, salt })
+    }
+}
+
+struct Expand<'a> {
+    children: &'a mut Vec<Child>,
+    table: &'a Table,
+    state: &'a State,
+    salt: Key,
+}
+
+impl Task for Expand<'_> {
+    type Output = Option<Move>;
+
+    #[inline(always)]
+    fn run<K: Kernel>(self, kernel: K) -> Option<Move> {
+        let Self { children, table, state, salt } = self;
         if state.mover_settles() {
             return state.moves().find(|&mv| state.peek(mv).settled() == Some(state.mover()));
         }
-        state.open_moves(
-            #[inline(always)]
-            |mv, next| {
-                let child = state.with(mv, next);
-                let key = child.key() ^ salt;
+        let in_lanes = LaneState::of(state);
+        for board in state.playable().iter() {
+            let moves = in_lanes.board_moves(kernel.lanes(), Turn::of(state), board);
+            if let Some(cell) = moves.succeeding.iter().next() {
+                return Some(Move::at(board, cell));
+            }
+            let (key_after, freeing) = (state.keys_after(board), moves.gives_free_move.squares());
+            for cell in moves.open.iter() {
+                let key = key_after(cell, freeing.contains(cell)) ^ salt;
                 table.prefetch(key);
-                self.children.push(Child {
-                    state: child,
+                children.push(Child {
                     key,
-                    mv,
+                    mv: Move::at(board, cell),
                     numbers: Numbers::FAILS,
                     work: 0.0,
                 });
-            },
-        )
+            }
+        }
+        None
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod checkpoint;
 pub(crate) mod endgame;
 pub(crate) mod estimate;
 mod expansion;
+mod first_numbers;
 pub(crate) mod guided;
 pub(crate) mod play_state;
 mod pool;

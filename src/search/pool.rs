@@ -8,8 +8,8 @@ use crate::Monitor;
 use crate::eval::{InstructionSet, Networks};
 use std::any::Any;
 use std::io;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 /// What a thread keeps for one kind of search, from one run to the next. It is made when first needed.
 pub trait Scratch: Any + Send + Sync {
@@ -29,6 +29,10 @@ struct Thread {
 }
 
 impl Thread {
+    fn new(networks: &Networks, instruction_set: InstructionSet) -> Self {
+        Self { networks: networks.clone(), instruction_set, scratches: vec![], nodes: 0 }
+    }
+
     fn scratch<S: Scratch>(&mut self) -> &mut S {
         if !self.scratches.iter().any(|scratch| (&**scratch as &dyn Any).is::<S>()) {
             self.scratches.push(Box::new(S::new(&self.networks, self.instruction_set)));
@@ -40,7 +44,8 @@ impl Thread {
 
 /// A table and the threads that search with it.
 pub struct ThreadPool {
-    table: Table,
+    /// Shared only during [`ThreadPool::split`].
+    table: Arc<Table>,
     /// The caller's own comes first.
     threads: Vec<Thread>,
     /// All threads but the caller's. They start when first needed, and if they cannot, the
@@ -50,6 +55,10 @@ pub struct ThreadPool {
     nodes: AtomicU64,
     pub(super) solo_nodes: u64,
     is_halted: bool,
+    /// A limit beyond all budgets. The work within it goes just as it would without it.
+    trial: Option<Budget>,
+    /// The size of the table before some of its memory was lent.
+    whole_bytes: Option<usize>,
 }
 
 impl ThreadPool {
@@ -63,17 +72,64 @@ impl ThreadPool {
         instruction_set: InstructionSet,
         monitor: Monitor,
     ) -> io::Result<Self> {
-        let thread =
-            |_| Thread { networks: networks.clone(), instruction_set, scratches: vec![], nodes: 0 };
-        Ok(Self {
-            table: Table::new(table_bytes)?,
-            threads: (0..threads.max(1)).map(thread).collect(),
+        let threads = (0..threads.max(1)).map(|_| Thread::new(networks, instruction_set));
+        Ok(Self::of_parts(threads.collect(), Table::new(table_bytes)?.into(), monitor))
+    }
+
+    fn of_parts(threads: Vec<Thread>, table: Arc<Table>, monitor: Monitor) -> Self {
+        Self {
+            table,
+            threads,
             helpers: OnceLock::new(),
             monitor,
             nodes: AtomicU64::new(0),
             solo_nodes: SOLO_NODES,
             is_halted: false,
-        })
+            trial: None,
+            whole_bytes: None,
+        }
+    }
+
+    /// Pools of one thread each, in the place of this pool's threads, or none if fewer than two fit
+    /// in half of its memory. Its own table shrinks by what they take, until [`ThreadPool::take_back`].
+    pub fn lend(&mut self, table_bytes: usize) -> Vec<Self> {
+        let (whole, part) = (self.table.bytes(), self.table.bytes_of_stage(table_bytes));
+        let bytes_of_each = part + Self::BYTES_PER_THREAD;
+        let count = self.threads.len().min(whole / 2 / bytes_of_each);
+        if count < 2 {
+            return vec![];
+        }
+        let Thread { networks, instruction_set, .. } = &self.threads[0];
+        let pool = |_| {
+            let table = self.table.first_stages(part)?;
+            Ok(Self::of_parts(
+                vec![Thread::new(networks, *instruction_set)],
+                table.into(),
+                self.monitor.clone(),
+            ))
+        };
+        let pools: io::Result<Vec<Self>> = (0..count).map(pool).collect();
+        let pools = pools.unwrap_or_default();
+        if pools.is_empty() || self.own_table().resize(whole - count * bytes_of_each).is_err() {
+            return vec![];
+        }
+        self.whole_bytes = Some(whole);
+        pools
+    }
+
+    pub fn take_back(&mut self) {
+        if let Some(bytes) = self.whole_bytes.take() {
+            // The smaller table still works.
+            let _ = self.own_table().resize(bytes);
+        }
+    }
+
+    pub const fn set_trial(&mut self, limit: Budget) {
+        self.trial = Some(limit);
+    }
+
+    pub fn has_failed_trial(&self) -> bool {
+        self.trial.is_some_and(|limit| limit.is_spent(self.nodes(), &self.monitor))
     }
 
     /// The nodes that this pool has ever searched.
@@ -86,7 +142,7 @@ impl ThreadPool {
     }
 
     pub fn has_spent(&self, budget: Budget) -> bool {
-        self.is_halted || budget.is_spent(self.nodes(), &self.monitor)
+        self.is_halted || self.has_failed_trial() || budget.is_spent(self.nodes(), &self.monitor)
     }
 
     /// `budget`, but at most `nodes` from now.
@@ -103,12 +159,29 @@ impl ThreadPool {
         &self.monitor
     }
 
-    pub const fn table(&self) -> &Table {
+    pub fn table(&self) -> &Table {
         &self.table
     }
 
+    fn own_table(&mut self) -> &mut Table {
+        Arc::get_mut(&mut self.table).expect("the parts of a split pool only search")
+    }
+
+    /// Gives `work` each thread as a pool of its own, all with this table.
+    pub fn split<R>(&mut self, work: impl FnOnce(&mut [Self]) -> R) -> R {
+        let part = |thread| Self::of_parts(vec![thread], self.table.clone(), self.monitor.clone());
+        let mut parts: Vec<Self> =
+            std::mem::take(&mut self.threads).into_iter().map(part).collect();
+        let result = work(&mut parts);
+        for part in parts {
+            self.nodes.fetch_add(part.nodes(), Relaxed);
+            self.threads.extend(part.threads);
+        }
+        result
+    }
+
     pub fn clear_table(&mut self) {
-        self.table.clear();
+        self.own_table().clear();
         for thread in &mut self.threads {
             thread.scratches.iter_mut().for_each(|scratch| scratch.forget());
         }
@@ -131,9 +204,10 @@ impl ThreadPool {
         budget: Budget,
         search: impl Fn(&mut Worker, &mut S) -> Result<R, Stopped> + Sync,
     ) -> Result<R, Stopped> {
-        if self.is_halted {
+        if self.is_halted || self.has_failed_trial() {
             return Err(Stopped);
         }
+        let budget = self.trial.map_or(budget, |limit| budget.within(limit));
         let helper_count = self.threads.len() - 1;
         let solo = if helper_count == 0 { budget } else { self.limit(budget, self.solo_nodes) };
         let run = Run::new(&self.table, &self.monitor, &self.nodes);

@@ -63,6 +63,15 @@ pub fn known(table: &Table, state: &State) -> Option<Answer> {
     solved(table, state.key())
 }
 
+/// The answer, if the table holds it or the plain search finds it at once. No node is counted.
+pub fn at_a_glance(pool: &mut ThreadPool, state: &State) -> Option<Answer> {
+    if state.foregone().is_some() {
+        return None;
+    }
+    known(pool.table(), state)
+        .or_else(|| pool.scratch::<ExactScratch>().endgame.solve(state, tuning::GLANCE_NODES).0)
+}
+
 /// Enters an answer that another search has proved.
 pub fn store(table: &Table, state: &State, answer: Answer, work: f32) {
     table.put(state.key(), Entry { payload: Status::Solved(answer).pack(), work });
@@ -162,7 +171,7 @@ impl Prover<'_, '_> {
                 if is_dear || self.retreat.is_some() {
                     break Status::Open(numbers);
                 }
-                self.descend(&choice, thresholds, shared);
+                self.descend(state, &choice, thresholds, shared);
             },
         };
         self.scratch.children.truncate(first);
@@ -197,12 +206,8 @@ impl Prover<'_, '_> {
         }
         self.scratch.evaluator.turn_to(state);
         for child in children.iter_mut().filter(|child| child.work == 0.0) {
-            let board = child.mv.board().index();
-            child.numbers = Numbers::of_outlook(self.scratch.evaluator.assess_child(
-                state,
-                board,
-                &child.state,
-            ));
+            child.numbers =
+                self.scratch.first_numbers.of(&mut self.scratch.evaluator, state, child);
         }
         None
     }
@@ -268,7 +273,7 @@ impl Prover<'_, '_> {
     }
 
     #[inline(always)]
-    fn descend(&mut self, choice: &Choice, thresholds: Numbers, shared: bool) {
+    fn descend(&mut self, state: &State, choice: &Choice, thresholds: Numbers, shared: bool) {
         let child = &self.scratch.children[choice.index];
         let slack = thresholds.failure - choice.numbers.failure;
         // Each threshold lies above the child's own number, or rounding could stall the search.
@@ -281,25 +286,24 @@ impl Prover<'_, '_> {
         }
         let size = child.numbers.success.min(child.numbers.failure).max(child.work);
         let virtual_losses = self.worker.virtual_losses.filter(|_| shared);
-        let key = child.key;
+        let (key, next) = (child.key, &state.after(child.mv));
         virtual_losses.inspect(|virtual_losses| virtual_losses.enter(key));
         if child.work == 0.0 && size <= tuning::SMALL_SIZE {
-            self.try_small(choice.index, size);
+            self.try_small(next, choice.index, size);
         } else {
-            self.enter(choice.index, child_thresholds, shared && size >= tuning::SHARED_SIZE);
+            self.enter(next, choice.index, child_thresholds, shared && size >= tuning::SHARED_SIZE);
         }
         virtual_losses.inspect(|virtual_losses| virtual_losses.leave(key));
     }
 
     #[inline(always)]
-    fn enter(&mut self, index: usize, thresholds: Numbers, shared: bool) {
+    fn enter(&mut self, state: &State, index: usize, thresholds: Numbers, shared: bool) {
         let child = self.scratch.children[index];
         if shared {
             self.shared_path.push(child.key);
         }
         self.path.push(child.mv);
-        if let Some((status, work)) =
-            self.search(&child.state, child.key, thresholds, child.work, shared)
+        if let Some((status, work)) = self.search(state, child.key, thresholds, child.work, shared)
         {
             let child = &mut self.scratch.children[index];
             (child.numbers, child.work) = (status.numbers(), work);
@@ -315,14 +319,14 @@ impl Prover<'_, '_> {
 
     /// Gives a child to the plain search. If that gives up, the child looks dearer from then on.
     #[inline(always)]
-    fn try_small(&mut self, index: usize, size: f32) {
+    fn try_small(&mut self, state: &State, index: usize, size: f32) {
         let (child, start) = (self.scratch.children[index], self.worker.nodes());
         let wanted = tuning::SMALL_NODES_PER_SIZE * size as u32 + tuning::SMALL_SPARE_NODES;
         let Ok(allowed) = self.worker.allowance(wanted) else {
             self.retreat = Some(Retreat::Out);
             return;
         };
-        let (answer, used) = self.scratch.endgame.solve(&child.state, allowed);
+        let (answer, used) = self.scratch.endgame.solve(state, allowed);
         self.worker.add_nodes(used);
         let work = self.worker.work_since(start);
         let Numbers { success, failure } = child.numbers;

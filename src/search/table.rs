@@ -106,7 +106,10 @@ impl Table {
     pub fn new(bytes: usize) -> io::Result<Self> {
         let buckets = (bytes / size_of::<Bucket>()).max(FEWEST_BUCKETS);
         let most_doublings = (buckets / FEWEST_BUCKETS).ilog2().min(PLACE_BITS);
-        let first_size = buckets >> most_doublings;
+        Self::with_stages(buckets >> most_doublings, most_doublings)
+    }
+
+    fn with_stages(first_size: usize, most_doublings: u32) -> io::Result<Self> {
         let bytes = (first_size << most_doublings) * size_of::<Bucket>();
         let memory = MmapRaw::from(MmapMut::map_anon(bytes)?);
         // Huge pages spare the address translations. Without them the table is only slower.
@@ -124,13 +127,37 @@ impl Table {
         })
     }
 
+    pub fn bytes(&self) -> usize {
+        self.memory.len()
+    }
+
+    /// The first size of at least `bytes` that it grows through, or else its last.
+    pub fn bytes_of_stage(&self, bytes: usize) -> usize {
+        let first_bytes = self.first_size * size_of::<Bucket>();
+        self.bytes().min(first_bytes * bytes.div_ceil(first_bytes).next_power_of_two())
+    }
+
+    /// An empty table that behaves just like this one until it has grown to a stage of `bytes`.
+    pub fn first_stages(&self, bytes: usize) -> io::Result<Self> {
+        Self::with_stages(
+            self.first_size,
+            (bytes / (self.first_size * size_of::<Bucket>())).ilog2(),
+        )
+    }
+
+    /// Also empties it. The old memory goes first, since a limit on addresses may not allow both.
+    pub fn resize(&mut self, bytes: usize) -> io::Result<()> {
+        *self = Self::new(0)?;
+        Self::new(bytes).map(|table| *self = table)
+    }
+
     #[inline]
     #[allow(clippy::cast_ptr_alignment)]
     fn buckets(&self) -> &[Bucket] {
         let count = self.memory.len() / size_of::<Bucket>();
         // SAFETY: the pointer is the mapping's own, which may be written through, and not one taken
         // from a reference. The mapping is page-aligned and lives as long as `self`. Any bits are
-        // a valid atomic, and it is never accessed in any other way.
+        // a valid atomic, and only `clear` accesses it in another way.
         unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) }
     }
 
@@ -187,7 +214,11 @@ impl Table {
     pub fn clear(&mut self) {
         if std::mem::take(self.nodes.get_mut()) > 0 {
             (self.doublings, self.finished_doublings, self.steps_of_doubling) = Default::default();
-            self.buckets()[..self.first_size].iter().flatten().for_each(|slot| slot.write(0, 0));
+            // SAFETY: the mapping holds at least the first size, and `&mut self` shuts out all
+            // other access. Atomic stores would take several times as long.
+            unsafe {
+                self.memory.as_mut_ptr().write_bytes(0, self.first_size * size_of::<Bucket>());
+            }
         }
     }
 

@@ -149,7 +149,9 @@ fn a_doubling_that_is_broken_off_goes_on_where_it_was() {
     let (table, mut rng) = (Table::new(8 << 20).unwrap(), Rng::with_seed(1));
     let keys: Vec<Key> = (0..20).map(|_| random_key(&mut rng)).collect();
     let entry = Entry { payload: 1, work: 64.0 };
-    keys.iter().for_each(|&key| table.put(key, entry));
+    for &key in &keys {
+        table.put(key, entry);
+    }
     let looks = std::cell::Cell::new(0);
     for _ in 0..200 {
         // Each call has time for one stretch.

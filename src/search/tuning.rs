@@ -13,14 +13,16 @@ pub mod proof {
     pub const COST_POWER: f32 = 0.9;
     pub const ODDS_POWER: f32 = 0.6;
     /// The search stays in the best child until it looks this much dearer than the next best.
-    pub const PATIENCE: f32 = 1.2;
+    pub const PATIENCE: f32 = 1.1;
     /// A new child that looks no larger than this goes to the plain search...
-    pub const SMALL_SIZE: f32 = 50.0;
+    pub const SMALL_SIZE: f32 = 120.0;
     /// ...with this many nodes for each that it seems to need, and this many more.
     pub const SMALL_NODES_PER_SIZE: u32 = 3;
     pub const SMALL_SPARE_NODES: u32 = 16;
     /// If that gives up, the child's numbers are at least this share of the nodes spent.
-    pub const GIVEN_UP_SHARE: f32 = 0.4;
+    pub const GIVEN_UP_SHARE: f32 = 0.7;
+    /// The nodes that the plain search gets for a move of a certificate that the table lacks.
+    pub const GLANCE_NODES: u32 = 300;
     /// How much dearer each thread in a child makes it look, by the likely fate of the node's mover.
     pub const VIRTUAL_LOSS_IF_FAILING: f32 = 4.0;
     pub const VIRTUAL_LOSS_IF_SUCCEEDING: f32 = 0.1;

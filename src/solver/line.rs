@@ -23,8 +23,8 @@ fn won_question(position: Position, value: Value) -> Question {
     }
 }
 
-/// Follows best moves to the end of the game, or as far as the budget allows. Each step is cached,
-/// so that asking again needs no search.
+/// Follows best moves to the end of the game, or as far as the budget allows. Each step that took
+/// a search is cached, so that asking again needs none.
 pub fn find_line(session: &mut Session, inquiry: &mut Inquiry, query: &Query, budget: Budget) {
     session.counted(inquiry, |session, inquiry| match line(session, inquiry, query, budget) {
         Ok(line) => {
@@ -49,23 +49,11 @@ fn line(
 ) -> Result<Vec<Move>, Contradiction> {
     let (mut position, mut fact, mut line) = (inquiry.position, inquiry.fact, vec![]);
     while position.outcome().is_none() {
-        let known = session.known.recall(&position);
-        let both = known.combine(fact, &position)?;
-        let is_known = (known.value, known.plies) == (both.value, both.plies);
-        if fact.best.is_none() && is_known {
-            fact.best = known.best;
+        let mut next = if line.is_empty() { None } else { evident_move(position, fact) };
+        if next.is_none() {
+            next = cached_move(session, position, fact, query, budget)?;
         }
-        if fact.best.is_none() {
-            let Ok(found) = best_move(session, position, fact, query, budget) else {
-                return Ok(line);
-            };
-            fact.combine(found, &position)?;
-            fact.best = found.best;
-        }
-        let Some(mv) = fact.best else { return Ok(line) };
-        if !is_known || known.best.is_none() {
-            session.known.remember(&position, fact);
-        }
+        let Some(mv) = next else { return Ok(line) };
         line.push(mv);
         position = position.after(mv);
         fact = Fact {
@@ -75,6 +63,46 @@ fn line(
     }
     Inquiry::new(position, query.ask).fact.combine(fact, &position)?;
     Ok(line)
+}
+
+/// The move that the static rules give near the end of a line, where it is not worth caching.
+fn evident_move(position: Position, fact: Fact) -> Option<Move> {
+    let state = won_question(position, fact.value).state();
+    let successful = if fact.value == Value::Draw { Side::Defender } else { Side::Attacker };
+    if fact.plies > Some(2) || state.foregone() != Some(successful) {
+        return None;
+    }
+    let settled_after = |mv: Move| state.peek(mv).settled();
+    if fact.value == Value::Loss {
+        state.moves().max_by_key(|&mv| settled_after(mv).is_none())
+    } else {
+        state.moves().find(|&mv| settled_after(mv) == Some(successful))
+    }
+}
+
+/// The cache's move, or else one that is searched for and then cached. `None` if the budget ends first.
+fn cached_move(
+    session: &mut Session,
+    position: Position,
+    mut fact: Fact,
+    query: &Query,
+    budget: Budget,
+) -> Result<Option<Move>, Contradiction> {
+    let known = session.known.recall(&position);
+    let both = known.combine(fact, &position)?;
+    let is_known = (known.value, known.plies) == (both.value, both.plies);
+    if fact.best.is_none() && is_known {
+        fact.best = known.best;
+    }
+    if fact.best.is_none() {
+        let Ok(found) = best_move(session, position, fact, query, budget) else { return Ok(None) };
+        fact.combine(found, &position)?;
+        fact.best = found.best;
+    }
+    if fact.best.is_some() && (!is_known || known.best.is_none()) {
+        session.known.remember(&position, fact);
+    }
+    Ok(fact.best)
 }
 
 /// A fact with a move that keeps the exact value of `fact`, and its distance if it has one. If the

@@ -1,5 +1,6 @@
 //! The one entry point to the searches: a position and a budget in, a solution out.
 
+mod batch;
 mod certify;
 pub(crate) mod estimates;
 mod inquiry;
@@ -30,7 +31,7 @@ use std::io::Write;
 /// What a certificate may use to find shared positions, beyond any share of the memory ceiling.
 const CERTIFICATE_BYTES: usize = 32 << 20;
 
-/// Solves positions, one at a time, on all its threads.
+/// Solves positions: one on all its threads, or a [batch](Solver::batch) side by side.
 ///
 /// With one thread, no cache and no clock, a query always gives the same solution, whatever was
 /// solved before.
@@ -86,7 +87,7 @@ impl Solver {
         self.cache.as_ref()
     }
 
-    /// The vector instructions in use: `avx2` or `portable`.
+    /// The vector instructions in use: `avx512`, `avx2` or `portable`.
     pub const fn instruction_set(&self) -> &'static str {
         self.instruction_set.name()
     }
@@ -146,6 +147,10 @@ impl Solver {
                 solver.pool.set_halted(false);
                 solver.pool.clear_table();
             }
+            // Both tries withdraw false results, and a kill must not bring those back.
+            if !contradictions.is_empty() || !trusts_cache {
+                solver.cache.as_ref().inspect(|cache| cache.save_in_passing());
+            }
             // A cache gives the warning itself.
             solver.contradictions.extend(contradictions.iter().filter(|_| solver.cache.is_none()));
             (result, contradictions.is_empty())
@@ -158,7 +163,8 @@ impl Solver {
 
     /// Writes a proof that `position` has `value`, for [`verify`](crate::verify) to check.
     ///
-    /// Straight after [`Solver::solve`] of the same position, this needs little search. Otherwise,
+    /// Straight after [`Solver::solve`] of the same position, this needs little search, if the
+    /// value is exact or [`Settings::certificates`] is set. Otherwise,
     /// and when the answer came from the cache, it proves the value again, with no limit on time.
     ///
     /// # Errors

@@ -3,7 +3,7 @@
 use super::inquiry::Inquiry;
 use super::session::Session;
 use crate::cache::Unfinished;
-use crate::game::{Answer, Move, Question};
+use crate::game::{Answer, Move, Question, Symmetry};
 use crate::search::checkpoint::{self, Finding, Note};
 use crate::search::{Bounds, LARGEST_NUMBER, Numbers, Status};
 use std::time::{Duration, Instant};
@@ -21,7 +21,8 @@ const MOST_NOTES: usize = 400_000;
 
 struct OpenProof {
     question: Question,
-    has_file: bool,
+    /// The question that its file is about, which may be a mirror image.
+    file: Option<Question>,
     /// Its inquiry's nodes at the last save.
     saved_at: u64,
 }
@@ -36,12 +37,21 @@ impl Resumer {
     /// Puts what earlier searches left of the open questions into the table.
     pub fn restore(session: &Session, inquiries: &[Inquiry]) -> Option<Self> {
         let cache = session.known.trusted_cache()?;
+        let is_any_saved = cache.has_unfinished();
         let restore = |&question: &Question| {
-            let notes = load(&cache.unfinished(question));
-            if let Some(notes) = &notes {
-                checkpoint::restore(session.pool.table(), &question.state(), notes);
-            }
-            OpenProof { question, has_file: notes.is_some(), saved_at: 0 }
+            let load_image = |symmetry: Symmetry| {
+                let image =
+                    Question { position: symmetry.of_position(&question.position), ..question };
+                Some((image, load(&cache.unfinished(image))?, symmetry.inverse()))
+            };
+            let saved = Symmetry::ALL.into_iter().filter(|_| is_any_saved).find_map(load_image);
+            let file = saved.map(|(image, notes, symmetry)| {
+                let notes: Vec<Note> =
+                    notes.into_iter().map(|note| note.mirrored(symmetry)).collect();
+                checkpoint::restore(session.pool.table(), &question.state(), &notes);
+                image
+            });
+            OpenProof { question, file, saved_at: 0 }
         };
         let proofs = inquiries.iter().flat_map(|inquiry| &inquiry.questions).map(restore).collect();
         Some(Self { proofs, due: Instant::now() + INTERVAL })
@@ -61,17 +71,22 @@ impl Resumer {
             let Some(inquiry) =
                 inquiries.iter().find(asks_it).filter(|_| !session.known.is_contradicted())
             else {
-                if proof.has_file {
-                    cache.unfinished(question).remove();
+                if let Some(image) = proof.file {
+                    cache.unfinished(image).remove();
                 }
                 return false;
             };
-            if inquiry.nodes > proof.saved_at && work_on(proof) >= LEAST_WORK {
+            let has_grown = inquiry.nodes > proof.saved_at && work_on(proof) >= LEAST_WORK;
+            if has_grown && !session.pool.has_failed_trial() {
                 let notes =
                     checkpoint::capture(table, &question.state(), all_work * DETAIL, MOST_NOTES);
                 cache
                     .save_unfinished(question, &notes.iter().flat_map(encode).collect::<Vec<u8>>());
-                (proof.has_file, proof.saved_at) = (true, inquiry.nodes);
+                if let Some(image) = proof.file.replace(question).filter(|&image| image != question)
+                {
+                    cache.unfinished(image).remove();
+                }
+                proof.saved_at = inquiry.nodes;
             }
             true
         });

@@ -23,13 +23,26 @@ impl Solver {
     /// mirror images are searched once. A finished game has no moves.
     pub fn analyze(&mut self, position: &Position, query: &Query) -> Vec<MoveAnalysis> {
         let plan = self.plan();
-        self.afresh(query, |session, budget| {
-            let mut moves =
-                MoveList::open(session, *position, session.known.recall(position), query);
+        // What a budget proves depends on the order of the moves, so all mirror images are one here.
+        let (image, symmetry) = position.canonical();
+        let mut analyses = self.afresh(query, |session, budget| {
+            let mut moves = MoveList::open(session, image, session.known.recall(&image), query);
             plan::solve(session, &mut moves.inquiries, &moves.query, budget, plan);
-            session.known.remember(position, moves.gathered());
+            session.known.remember(&image, moves.gathered());
             moves.analyses()
-        })
+        });
+        mirror(&mut analyses, symmetry.inverse());
+        analyses.sort_by(|one, other| {
+            rank(&one.solution, &other.solution, true).then(one.mv.cmp(&other.mv))
+        });
+        analyses
+    }
+}
+
+pub(super) fn mirror(analyses: &mut [MoveAnalysis], symmetry: Symmetry) {
+    for analysis in analyses {
+        analysis.mv = symmetry.of_move(analysis.mv);
+        analysis.solution.line.iter_mut().for_each(|mv| *mv = symmetry.of_move(*mv));
     }
 }
 

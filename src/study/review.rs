@@ -1,6 +1,6 @@
 //! Where a game was won and lost.
 
-use super::analysis::{MoveAnalysis, MoveList};
+use super::analysis::{MoveAnalysis, MoveList, mirror};
 use super::backwards::{prove_backwards, prove_one};
 use crate::game::{ExactKey, IllegalMove, Move, Position, Symmetry, Value};
 use crate::search::Budget;
@@ -205,9 +205,6 @@ fn turn(list: &MoveList, played: Option<Move>) -> Turn {
 fn mirrored(mut turn: Turn, symmetry: Symmetry) -> Turn {
     turn.position = symmetry.of_position(&turn.position);
     turn.played = turn.played.map(|mv| symmetry.of_move(mv));
-    for analysis in &mut turn.moves {
-        analysis.mv = symmetry.of_move(analysis.mv);
-        analysis.solution.line = symmetry.of_line(&analysis.solution.line);
-    }
+    mirror(&mut turn.moves, symmetry);
     turn
 }

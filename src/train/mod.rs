@@ -6,7 +6,7 @@
 mod games;
 mod model;
 mod optimiser;
-mod ordering;
+pub mod ordering;
 pub mod play;
 pub mod proof;
 #[cfg(test)]
@@ -68,12 +68,12 @@ enum Label {
 }
 
 /// Collects the samples of at least `games` calls of `game`, on all threads.
-fn in_jobs(
+fn in_jobs<T: Clone + Send>(
     networks: &Networks,
     games: usize,
     rng: &mut Rng,
-    game: impl Fn(&mut ThreadPool, &mut Rng, &mut Vec<Sample>) + Sync,
-) -> io::Result<Vec<Sample>> {
+    game: impl Fn(&mut ThreadPool, &mut Rng, &mut Vec<T>) + Sync,
+) -> io::Result<Vec<T>> {
     let job = |mut rng: Rng| {
         let mut pool = ThreadPool::new(
             1,

@@ -4,7 +4,7 @@ use super::{Label, Sample};
 use crate::eval::features::{self, BLOCKS, Feature, ROWS};
 use crate::eval::network::{CEILING, HEAD_SHIFT, HEADS, OUTPUTS, UNIT, WIDTH, Weights, head_index};
 use crate::eval::{Kernel, Task};
-use crate::game::State;
+use crate::game::{State, Turn};
 use fastrand::Rng;
 use std::array::from_fn;
 use std::ops::Range;
@@ -100,7 +100,7 @@ impl Model {
             *image = sum;
             pooled.add_scaled(&Row(from_fn(|lane| sum.0[lane].clamp(0.0, CLIP))), 1.0);
         }
-        let head = &self.rows[ROWS + head_index(state) * HEAD_ROWS..];
+        let head = &self.rows[ROWS + head_index(Turn::of(state)) * HEAD_ROWS..];
         let mut hidden = head[HIDDEN_BIAS];
         for (weights, input) in head.iter().zip(pooled.0) {
             hidden.add_scaled(weights, input);
@@ -121,7 +121,7 @@ impl Model {
     ) {
         let [result, if_success, if_failure] = errors(seen.outputs, sample.label);
         let errors = [result, COST_WEIGHT * if_success, COST_WEIGHT * if_failure];
-        let first = ROWS + head_index(&sample.state) * HEAD_ROWS;
+        let first = ROWS + head_index(Turn::of(&sample.state)) * HEAD_ROWS;
         let (head, head_gradient) = (&self.rows[first..], &mut gradient[first..]);
         let mut at_hidden = ZERO;
         for (output, error) in errors.into_iter().enumerate() {

@@ -9,6 +9,8 @@ use std::collections::VecDeque;
 use std::io;
 
 const ROUNDS_KEPT: usize = 4;
+/// The move order needs fewer games than the network.
+const GAMES_PER_ORDERING_GAME: usize = 10;
 const BATCH: usize = 4096;
 
 /// Trains a proof network, and reports after each round.
@@ -43,7 +45,7 @@ pub fn train(options: Options, mut report: impl FnMut(Report) -> io::Result<()>)
             // The rate falls to nothing in each round, so that each round ends on a usable network.
             optimiser.step(&mut model, batch, 1.0 - step as f32 / batches as f32);
         }
-        ordering.fit(&network, &order);
+        ordering.fit(&network, games as usize / GAMES_PER_ORDERING_GAME, &mut rng)?;
         let mut fitted = model.quantised();
         ordering.write_into(&mut fitted);
         network = fitted.into();

@@ -42,3 +42,20 @@ fn fitting_lowers_the_losses_and_quantising_keeps_them() {
     let losses: Vec<f32> = samples.iter().filter_map(&mut loss).collect();
     assert!((losses.iter().sum::<f32>() / losses.len() as f32 - after[0]).abs() < 0.01);
 }
+
+#[test]
+fn a_fitted_move_order_makes_small_proofs_smaller() {
+    let with_order = |order: &ordering::Ordering| order.put_into(&Networks::built_in().proof);
+    let mut order = ordering::Ordering::new();
+    let blank = with_order(&order);
+    order.fit(&blank, 100, &mut Rng::with_seed(1)).unwrap();
+    let positions = crate::testing::random_positions(40);
+    let nodes = |network| -> u32 {
+        let mut endgame = crate::search::endgame::Endgame::new(network, InstructionSet::fastest());
+        let states = crate::testing::questions(&positions).map(|(_, _, state)| state);
+        let small = states.filter(|state| state.cells_left() <= 20 && state.foregone().is_none());
+        small.map(|state| endgame.solve(&state, 10_000).1).sum()
+    };
+    let (before, after) = (nodes(blank), nodes(with_order(&order)));
+    assert!(after * 10 < before * 8, "{before} {after}");
+}

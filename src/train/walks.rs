@@ -28,54 +28,90 @@ pub fn explore(
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
 ) {
-    let start = game[rng.usize(game.len() * 2 / 5..game.len())];
-    let attacker = Player::BOTH[rng.usize(..2)];
-    let mut next = State::new(&start, attacker).foregone().is_none().then_some(start);
-    while let Some(position) = next {
-        next = step(pool, &position, attacker, most_cells, rng, samples);
+    let mut next = start(game, rng);
+    while let Some(question) = next {
+        let children = children(pool, question);
+        let Some((chosen, outlook)) =
+            (if rng.f32() < 0.3 { cheapest(&children) } else { rng.choice(&children) })
+        else {
+            return;
+        };
+        let work = outlook.expected_work();
+        if question.state().cells_left() <= most_cells
+            && work < DEAREST_PROOF
+            && rng.f32() < WORK_PER_STEP / work
+        {
+            label(pool, *chosen, work, rng, samples);
+        }
+        next = follow(&children, rng);
     }
 }
 
-fn step(
+/// Adds the states of a walk in which the mover is likely to succeed within `nodes`.
+pub fn small_wins(
     pool: &mut ThreadPool,
-    position: &Position,
-    attacker: Player,
-    most_cells: u8,
+    game: &[Position],
+    nodes: f32,
     rng: &mut Rng,
-    samples: &mut Vec<Sample>,
-) -> Option<Position> {
-    let state = State::new(position, attacker);
-    let mut children: Vec<(Position, Outlook)> = vec![];
+    states: &mut Vec<State>,
+) {
+    let mut next = start(game, rng);
+    while let Some(question) = next {
+        let children = children(pool, question);
+        let is_small_win =
+            |(_, outlook): &Child| outlook.chance() < 0.8 && outlook.expected_work() < nodes;
+        if children.len() > 1 && cheapest(&children).is_some_and(is_small_win) {
+            states.push(question.state());
+        }
+        next = follow(&children, rng);
+    }
+}
+
+/// A question after a move, and the network's opinion of it.
+type Child = (Question, Outlook);
+
+fn start(game: &[Position], rng: &mut Rng) -> Option<Question> {
+    let position = game[rng.usize(game.len() * 2 / 5..game.len())];
+    let question = Question { position, attacker: Player::BOTH[rng.usize(..2)] };
+    question.state().foregone().is_none().then_some(question)
+}
+
+/// Those that need a search. There are none if a move plainly succeeds.
+fn children(pool: &mut ThreadPool, question: Question) -> Vec<Child> {
+    let (state, mut children) = (question.state(), vec![]);
+    pool.evaluator().turn_to(&state);
     for mv in state.moves() {
         let child = state.after(mv);
         match child.foregone() {
-            Some(side) if side == state.mover() => return None,
+            Some(side) if side == state.mover() => return vec![],
             Some(_) => {}
-            None => children.push((position.after(mv), pool.evaluator().assess(&child))),
+            None => children.push((
+                question.after(mv),
+                pool.evaluator().assess_child(&state, mv.board().index(), &child),
+            )),
         }
     }
-    let by_price =
-        |(_, outlook): &&(Position, Outlook)| 2 * outlook.failure_cost + outlook.logit.max(0);
-    let best = *children.iter().min_by_key(by_price)?;
-    let any = *rng.choice(&children)?;
-    let (chosen, outlook) = if rng.f32() < 0.3 { best } else { any };
-    let work = outlook.expected_work();
-    if state.cells_left() <= most_cells && work < DEAREST_PROOF && rng.f32() < WORK_PER_STEP / work
-    {
-        label(pool, &chosen, attacker, work, rng, samples);
-    }
-    if rng.f32() > best.1.chance() {
-        return Some(best.0);
+    children
+}
+
+fn cheapest(children: &[Child]) -> Option<&Child> {
+    children.iter().min_by_key(|(_, outlook)| 2 * outlook.failure_cost + outlook.logit.max(0))
+}
+
+/// The next step of a walk.
+fn follow(children: &[Child], rng: &mut Rng) -> Option<Question> {
+    let (best, outlook) = cheapest(children)?;
+    if rng.f32() > outlook.chance() {
+        return Some(*best);
     }
     // A proof spends most of its nodes on the loser's most stubborn moves.
-    let other = *rng.choice(&children)?;
-    Some(if other.1.success_cost > any.1.success_cost { other.0 } else { any.0 })
+    let (one, other) = (rng.choice(children)?, rng.choice(children)?);
+    Some(if other.1.success_cost > one.1.success_cost { other.0 } else { one.0 })
 }
 
 fn label(
     pool: &mut ThreadPool,
-    position: &Position,
-    attacker: Player,
+    question: Question,
     forecast: f32,
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
@@ -83,9 +119,8 @@ fn label(
     pool.clear_table();
     let (start, subtrees) = (pool.nodes(), Subtrees::default());
     let budget = Budget::UNLIMITED.at_most(start, (20.0 * forecast) as u64 + 4000);
-    let answer =
-        proof::prove(pool, Question { position: *position, attacker }, Some(&subtrees), budget);
-    let root = State::new(position, attacker);
+    let answer = proof::prove(pool, question, Some(&subtrees), budget);
+    let root = question.state();
     for (state, answer, work) in subtrees.0.into_inner().unwrap_or_default() {
         if state != root && rng.f32() < work / (10.0 * SMALLEST_SUBTREE) {
             samples.push(Sample { state, label: proved(answer, work) });

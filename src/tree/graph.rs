@@ -161,9 +161,11 @@ impl Graph {
     /// out of the cache, where an earlier tree of the same reports may have put it.
     pub fn retract(&mut self) {
         let (Some(cache), Some(contradiction)) = (&self.cache, self.contradiction) else { return };
-        cache.distrust(contradiction);
+        cache.report(contradiction);
         for node in self.nodes.iter_mut().filter(|node| node.is_reported) {
-            cache.withdraw(&node.question.position);
+            if node.question.is_answered_by(cache.get(&node.question.position).value) {
+                cache.withdraw(&node.question.position);
+            }
             node.is_reported = false;
         }
     }

@@ -325,3 +325,18 @@ mod unix {
         assert_eq!(nodes(&sandbox.run(SOLVE, &[LOST]).row()), 0);
     }
 }
+
+#[test]
+fn an_unfinished_proof_serves_a_mirror_image() {
+    let (sandbox, position) = (Sandbox::new(), HARD.parse().unwrap());
+    let solve = |symmetry: uttt::Symmetry, options: &str| {
+        let image = symmetry.of_position(&position).to_string();
+        sandbox.run(&format!("{SOLVE} --ask loss {options}"), &[&image]).row()
+    };
+    let cold = nodes(&solve(uttt::Symmetry::ALL[0], "--no-cache"));
+    let results = uttt::Symmetry::ALL
+        .map(|symmetry| solve(symmetry, &format!("--nodes {}", cold / 3))["result"].clone());
+    assert_eq!([&results[0], &results[7]], ["unknown", "at-least-draw"]);
+    assert!(!sandbox.path().join("cache.bin.resume").exists());
+    assert!(sandbox.run("cache check --sample 30", &[]).text().contains(" 0 wrong"));
+}

@@ -1,6 +1,6 @@
 //! False results, from a worker or in the cache, and what stays of them.
 
-use crate::helpers::{LOST, Sandbox, rows};
+use crate::helpers::{HARD, LOST, Sandbox, rows};
 use crate::tree::forged;
 
 const SOLVE: &str = "solve --threads 1 --format csv";
@@ -78,4 +78,35 @@ fn a_command_that_meets_a_false_entry_says_so_and_solves_again() {
 #[test]
 fn the_advice_to_delete_a_wrong_cache_covers_its_unfinished_proofs() {
     poisoned().run("cache check", &[]).says(1, "delete cache.bin and the folder cache.bin.resume");
+}
+
+#[test]
+fn a_contradicted_log_leaves_the_users_own_unfinished_proof() {
+    let (sandbox, job) = (Sandbox::new(), format!("uttt-job 1 standard {HARD} X 1000"));
+    sandbox.run(&format!("{SOLVE} --nodes 30000"), &[HARD]).row();
+    let mv = HARD.parse::<uttt::Position>().unwrap().legal_moves().next().unwrap();
+    sandbox.write(
+        "log",
+        format!("{}\n{}\n", forged(&job, &format!("9 {mv}")), forged(&job, "9 fails")),
+    );
+    let files = || std::fs::read_dir(sandbox.path().join("cache.bin.resume")).unwrap().count();
+    let before = files();
+    sandbox.run("tree result --log log", &[HARD]).says(2, "contradicts");
+    assert_eq!(files(), before);
+}
+
+#[test]
+fn play_tells_of_a_contradiction_at_once() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+    let sandbox = poisoned();
+    let mut command = sandbox.command("play", &[LOST]);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "values").unwrap();
+    let warning = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(warning.contains("contradict each other"), "{warning}");
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(sandbox.run(SOLVE, &[LOST]).row()["result"], "loss");
 }

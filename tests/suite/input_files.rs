@@ -163,6 +163,8 @@ fn valid_csv_with_line_breaks_in_cells_is_read_as_it_stands() {
     let after = |moves: &str| moves.parse::<uttt::Position>().unwrap().to_string();
     for (input, id) in [
         ("id,position,notes\ng1,ee ea,\"first\nbetter, ee eb\"\n", "g1"),
+        ("\"Title\nee ea\n\",,\nid,position,notes\ng1,ee ea,x\n", "g1"),
+        (",\"\nnote\",id,position\n,,g1,ee ea\n", "g1"),
         ("id,position\n\"\nsecond\",ee ea\n", "\nsecond"),
         ("id,position\r\n\"a\r\n\r\n# b\r\n\"\"c\"\"\r\n\",ee ea\r\n", "a\n\n# b\n\"c\"\n"),
         ("\"my\nnotes\";id;position\n\"1;x;ee\n2;y;ea\";\" z \";\"ee\nea\"\n", " z "),
@@ -170,6 +172,11 @@ fn valid_csv_with_line_breaks_in_cells_is_read_as_it_stands() {
         let row = sandbox.pipe(SHOW, input).row();
         assert_eq!((row["id"].as_str(), &row["position"]), (id, &after("ee ea")), "{input}");
     }
+    assert_eq!(sandbox.pipe(SHOW, "\"ee\nea\"\n").row()["position"], after("ee ea"));
+    let comment =
+        sandbox.pipe(SHOW, "id,position,notes\n#1,ee ea,\"first\nbetter, ee eb\"\ng2,ee,x\n");
+    comment.says(0, "line 2 and others like it");
+    assert_eq!(rows(&comment.stdout).len(), 1);
 }
 
 #[test]

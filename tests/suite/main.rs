@@ -1,6 +1,7 @@
 //! The tests of the public interface and the command line. As one program, they link once.
 
 mod answers;
+mod batches;
 mod cache;
 mod certificates;
 mod commands;

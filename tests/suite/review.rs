@@ -219,6 +219,13 @@ fn mirror_images_get_the_same_estimates() {
                     .map(|choice| choice.solution.estimate),
             );
         }
+        let late = symmetry.of_position(&"X;.X..@....;OX.O....X/...XXX.../....O...O/XOX..X.XO/...O.O.XO/XO.OX.O../...X.O..O/OO.O..X../.O..XXXX.".parse().unwrap());
+        estimates.extend(
+            solver
+                .analyze(&late, &query(|q| q.nodes = Some(60_000)))
+                .iter()
+                .map(|choice| choice.solution.estimate),
+        );
         estimates
     };
     let first = estimates(uttt::Symmetry::ALL[0]);

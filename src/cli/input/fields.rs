@@ -32,7 +32,7 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    pub const fn new(separator: char) -> Self {
+    const fn new(separator: char) -> Self {
         Self { separator, place: Place::Start, field: String::new(), fields: vec![] }
     }
 
@@ -41,11 +41,8 @@ impl Splitter {
         Self { place: Place::InQuotes, ..Self::new(separator) }.read(line)
     }
 
-    pub fn read(&mut self, line: &str) -> Progress {
+    fn read(&mut self, line: &str) -> Progress {
         let mut spans_lines = self.place == Place::InQuotes;
-        if spans_lines {
-            self.field.push('\n');
-        }
         for c in line.chars() {
             self.place = match (self.place, c) {
                 (Place::InQuotes, '"') => Place::AtQuote,
@@ -78,13 +75,13 @@ impl Splitter {
         self.fields.push(if self.place == Place::Unquoted { field.trim().into() } else { field });
     }
 
-    pub fn finish(mut self) -> Vec<String> {
+    fn finish(mut self) -> Vec<String> {
         self.end_field();
         self.fields
     }
 }
 
-/// The fields of a record of one line, or `None` if the line ends inside quotes.
+/// The fields of a record, or `None` if it ends inside quotes.
 pub fn split(line: &str, separator: char) -> Option<Vec<String>> {
     let mut splitter = Splitter::new(separator);
     (splitter.read(line) == Progress::Complete).then(|| splitter.finish())

@@ -13,7 +13,9 @@ use anyhow::{Context, Result};
 use records::Records;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 use table::Record;
@@ -63,11 +65,17 @@ pub struct Input {
     /// `None` for the position on the command line.
     name: Option<String>,
     has_ids: bool,
-    messages: Receiver<Result<Message>>,
+    messages: Mutex<Receiver<Result<Message>>>,
+    is_closed: AtomicBool,
     monitor: Monitor,
 }
 
 impl Input {
+    fn new(name: Option<String>, messages: Receiver<Result<Message>>, monitor: &Monitor) -> Self {
+        let (messages, monitor) = (Mutex::new(messages), monitor.clone());
+        Self { name, has_ids: false, messages, is_closed: false.into(), monitor }
+    }
+
     pub fn open(options: &PositionOptions, monitor: &Monitor) -> Result<Self> {
         match options.input.as_deref() {
             Some(path) if path == Path::new("-") => {
@@ -86,7 +94,7 @@ impl Input {
                     entry(Record { position, ..Record::default() }, options).map_err(bad_input)?;
                 let (sender, messages) = mpsc::channel();
                 let _ = sender.send(Ok(Message::Row(Row { line: 1, entry: Ok(entry) }.into())));
-                Ok(Self { name: None, has_ids: false, messages, monitor: monitor.clone() })
+                Ok(Self::new(None, messages, monitor))
             }
         }
     }
@@ -115,8 +123,7 @@ impl Input {
             send_all().map_err(|error| sender.send(Err(error)))
         };
         thread::Builder::new().spawn(read).context("cannot start a thread to read the input")?;
-        let mut input =
-            Self { name: Some(name.into()), has_ids: false, messages, monitor: monitor.clone() };
+        let mut input = Self::new(Some(name.into()), messages, monitor);
         input.has_ids = matches!(input.receive()?, Some(Message::Layout { has_ids: true }));
         Ok(input)
     }
@@ -137,9 +144,15 @@ impl Input {
         })
     }
 
+    /// Ends the rows, for a thread that is waiting for one too.
+    pub fn close(&self) {
+        self.is_closed.store(true, Relaxed);
+    }
+
     fn receive(&self) -> Result<Option<Message>> {
-        while !self.monitor.is_interrupted() {
-            match self.messages.recv_timeout(Duration::from_millis(50)) {
+        let messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
+        while !self.monitor.is_interrupted() && !self.is_closed.load(Relaxed) {
+            match messages.recv_timeout(Duration::from_millis(50)) {
                 Ok(message) => {
                     return message
                         .map(Some)

@@ -2,7 +2,7 @@
 
 use super::fields::{self, Progress, Splitter};
 use super::lines::{LONGEST_LINE, Line, Lines};
-use super::table::{NO_SEPARATOR, Record, SEPARATORS, Table, listed};
+use super::table::{ANY_SEPARATOR, Record, SEPARATORS, Table, listed};
 use crate::cli::status::{bad_input, tell};
 use anyhow::Result;
 use std::collections::VecDeque;
@@ -16,9 +16,12 @@ pub type Numbered = (u64, Result<Record, String>);
 
 pub struct Records<'a> {
     lines: Lines,
-    /// Lines that were read in search of a header, or that must be read again.
+    /// Whole lines that were read in search of a header, or that must be read again.
+    whole: VecDeque<Line>,
+    /// Lines that were read in search of a closing quote.
     unread: VecDeque<Line>,
-    open_lines: OpenLines,
+    /// For each of [`ANY_SEPARATOR`].
+    open_lines: [OpenLines; 5],
     table: Option<Table>,
     is_position: &'a dyn Fn(&str) -> bool,
     has_warned: bool,
@@ -75,8 +78,9 @@ impl<'a> Records<'a> {
     ) -> Result<Self> {
         let mut records = Self {
             lines: Lines::new(source)?,
+            whole: VecDeque::new(),
             unread: VecDeque::new(),
-            open_lines: OpenLines::default(),
+            open_lines: Default::default(),
             table: None,
             is_position,
             has_warned: false,
@@ -89,10 +93,8 @@ impl<'a> Records<'a> {
             if text.contains('\0') && seen.is_empty() {
                 return Err(bad_input("this is not a text file; save it as CSV"));
             }
-            records.table = records
-                .header(text)?
+            records.table = Table::with_header(text)
                 .map_err(|cause| bad_input(format!("line {}: {cause}", line.number)))?;
-            records.open_lines = OpenLines::default();
             if records.table.is_some() {
                 return Ok(records);
             }
@@ -103,8 +105,7 @@ impl<'a> Records<'a> {
         if let Some((number, _)) = first.filter(|(_, text)| !is_list && looks_like_header(text)) {
             return Err(bad_input(format!("line {number}: the header has no `position` column")));
         }
-        seen.append(&mut records.unread);
-        records.unread = seen;
+        records.whole = seen;
         Ok(records)
     }
 
@@ -114,7 +115,9 @@ impl<'a> Records<'a> {
 
     fn next_raw_line(&mut self) -> io::Result<Option<Line>> {
         let Some(line) = self.unread.pop_front() else { return self.lines.next_line() };
-        self.open_lines.remove_first(line.text.as_deref().unwrap_or_default());
+        for open in &mut self.open_lines {
+            open.remove_first(line.text.as_deref().unwrap_or_default());
+        }
         Ok(Some(line))
     }
 
@@ -123,9 +126,7 @@ impl<'a> Records<'a> {
         let Some(table) = &self.table else {
             // A spreadsheet's first column is often headed `#`.
             let is_header = text.strip_prefix('#').is_some_and(|rest| rest.starts_with(SEPARATORS))
-                && text
-                    .split(SEPARATORS)
-                    .any(|name| name.trim_matches([' ', '"']).eq_ignore_ascii_case("position"));
+                && matches!(Table::with_header(text), Ok(Some(_)));
             return is_filler(text) && !is_header;
         };
         if !self.has_warned
@@ -141,15 +142,15 @@ impl<'a> Records<'a> {
                 ),
             );
         }
-        // A cell that starts with a line break leaves a quote alone on its line.
         is_filler(text)
-            && (text.trim_start().starts_with('#')
-                || fields::split(text, table.separator).is_some())
     }
 
     fn next_line(&mut self) -> io::Result<Option<Line>> {
+        if let Some(line) = self.whole.pop_front() {
+            return Ok(Some(line));
+        }
         loop {
-            match self.next_raw_line()? {
+            match self.next_whole_line()? {
                 Some(Line { number, text: Some(text) }) if self.skips(number, &text) => {}
                 line => return Ok(line),
             }
@@ -160,7 +161,10 @@ impl<'a> Records<'a> {
         while let Some(Line { number, text }) = self.next_line()? {
             let record = match (text, &self.table) {
                 (None, _) => Some(Err(too_long())),
-                (Some(text), Some(table)) => self.table_row(&text, table.separator)?,
+                (Some(text), Some(table)) => match fields::split(&text, table.separator) {
+                    Some(fields) => table.record(fields),
+                    None => Some(Err("a quote is not closed".into())),
+                },
                 (Some(text), None) => self
                     .list_item(&text)?
                     .map(|position| Ok(Record { position, ..Record::default() })),
@@ -174,7 +178,7 @@ impl<'a> Records<'a> {
 
     /// One line, or all the lines of a grid. `None` for a line that says nothing.
     fn list_item(&mut self, first: &str) -> io::Result<Option<String>> {
-        match grid_rows(first) {
+        match grid_rows(first).filter(|_| !first.contains('\n')) {
             None if first.trim_start_matches([' ', '"']).starts_with('#') => return Ok(None),
             // The caption of `uttt show`.
             None if first.trim_end().ends_with(" rules)") => return Ok(None),
@@ -189,7 +193,7 @@ impl<'a> Records<'a> {
                 Some(0) => {}
                 Some(_) => rows.extend(line.text),
                 None => {
-                    self.unread.push_front(line);
+                    self.whole.push_front(line);
                     break;
                 }
             }
@@ -197,64 +201,44 @@ impl<'a> Records<'a> {
         Ok(Some(rows.join("\n")))
     }
 
-    /// The table that a line, with any that its quotes run on into, is the header of.
-    fn header(&mut self, first: &str) -> Result<Result<Option<Table>, String>> {
-        for separator in [NO_SEPARATOR].into_iter().chain(SEPARATORS) {
-            self.open_lines = OpenLines::default();
-            let Some((fields, lines)) = self.fields(first, separator)? else { continue };
-            if let Some(table) = Table::with_header(&fields, separator).transpose() {
-                self.pass(lines);
-                return Ok(table.map(Some));
+    /// The next line, with those that a quoted cell in it runs on into. If a quote is stray, its line
+    /// comes alone.
+    fn next_whole_line(&mut self) -> io::Result<Option<Line>> {
+        let Some(mut line) = self.next_raw_line()? else { return Ok(None) };
+        let Some(text) = line.text.as_mut().filter(|text| text.contains('"')) else {
+            return Ok(Some(line));
+        };
+        for (index, separator) in ANY_SEPARATOR.into_iter().enumerate() {
+            if self.table.as_ref().is_none_or(|table| table.separator == separator)
+                && fields::split(text, separator).is_none()
+                && let Some(lines) = self.lines_to_close(index, text.len())?
+            {
+                for more in self.unread.drain(..lines) {
+                    text.extend(["\n", more.text.as_deref().unwrap_or_default()]);
+                }
+                self.open_lines = Default::default();
+                break;
             }
         }
-        Ok(Ok(None))
+        Ok(Some(line))
     }
 
-    /// `None` for a row that says nothing. If a quote is stray, only its own line is lost.
-    fn table_row(
-        &mut self,
-        first: &str,
-        separator: char,
-    ) -> io::Result<Option<Result<Record, String>>> {
-        let Some((fields, lines)) = self.fields(first, separator)? else {
-            return Ok(Some(Err("a quote is not closed".into())));
-        };
-        self.pass(lines);
-        Ok(self.table.as_ref().and_then(|table| table.record(fields)))
-    }
-
-    /// The fields of the record that starts with `first`, and how many of the unread lines it
-    /// takes. `None` if it opens a quote that valid CSV does not close.
-    fn fields(&mut self, first: &str, separator: char) -> io::Result<Option<(Vec<String>, usize)>> {
-        let mut splitter = Splitter::new(separator);
-        if splitter.read(first) == Progress::Complete {
-            return Ok(Some((splitter.finish(), 0)));
-        }
+    /// How many of the unread lines complete a record of `length` bytes that ends inside quotes, if
+    /// valid CSV with the separator of that index does.
+    fn lines_to_close(&mut self, index: usize, length: usize) -> io::Result<Option<usize>> {
+        let open = &mut self.open_lines[index];
         loop {
-            if self.unread.len() == self.open_lines.count {
+            if self.unread.len() == open.count {
                 self.unread.extend(self.lines.next_line()?);
             }
-            let next = self.unread.get(self.open_lines.count).and_then(|line| line.text.as_deref());
-            let room = LONGEST_LINE.saturating_sub(first.len() + self.open_lines.bytes);
+            let next = self.unread.get(open.count).and_then(|line| line.text.as_deref());
+            let room = LONGEST_LINE.saturating_sub(length + open.bytes);
             let Some(text) = next.filter(|text| text.len() < room) else { return Ok(None) };
-            match Splitter::continuing(separator, text) {
+            match Splitter::continuing(ANY_SEPARATOR[index], text) {
                 Progress::Invalid => return Ok(None),
-                Progress::Complete => break,
-                Progress::Open => self.open_lines.add(text),
+                Progress::Complete => return Ok(Some(open.count + 1)),
+                Progress::Open => open.add(text),
             }
-        }
-        let lines = self.open_lines.count + 1;
-        for line in self.unread.range(..lines) {
-            splitter.read(line.text.as_deref().unwrap_or_default());
-        }
-        Ok(Some((splitter.finish(), lines)))
-    }
-
-    /// Drops the lines that a record has taken.
-    fn pass(&mut self, lines: usize) {
-        if lines > 0 {
-            self.unread.drain(..lines);
-            self.open_lines = OpenLines::default();
         }
     }
 }

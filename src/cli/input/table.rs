@@ -4,8 +4,8 @@ use super::fields;
 use uttt::Square;
 
 pub const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-/// Stands for the separator of a table with one column, whose positions may hold the others.
-pub const NO_SEPARATOR: char = '\u{1f}';
+/// The first stands for that of a table with one column, whose positions may hold the others.
+pub const ANY_SEPARATOR: [char; 5] = ['\u{1f}', ',', ';', '\t', '|'];
 
 /// The columns that commands read. Those that the file lacks are `None`.
 #[derive(Default)]
@@ -32,17 +32,19 @@ pub fn listed(text: &str) -> &str {
 }
 
 impl Table {
-    /// `None` if these fields are no header.
-    pub fn with_header(fields: &[String], separator: char) -> Result<Option<Self>, String> {
-        let names: Vec<String> = fields.iter().map(|name| name.trim().to_lowercase()).collect();
-        let Some(position) = names.iter().position(|name| name == "position") else {
-            return Ok(None);
-        };
-        let is_repeated = |name: &&str| names.iter().filter(|other| other == name).count() > 1;
-        match ["position", "rules", "id"].into_iter().find(is_repeated) {
-            Some(name) => Err(format!("the header has two `{name}` columns")),
-            None => Ok(Some(Self { separator, names, position })),
+    /// `None` if the line is no header.
+    pub fn with_header(text: &str) -> Result<Option<Self>, String> {
+        for separator in ANY_SEPARATOR {
+            let fields = fields::split(text, separator).unwrap_or_default();
+            let names: Vec<String> = fields.iter().map(|name| name.trim().to_lowercase()).collect();
+            let Some(position) = names.iter().position(|name| name == "position") else { continue };
+            let is_repeated = |name: &&str| names.iter().filter(|other| other == name).count() > 1;
+            return match ["position", "rules", "id"].into_iter().find(is_repeated) {
+                Some(name) => Err(format!("the header has two `{name}` columns")),
+                None => Ok(Some(Self { separator, names, position })),
+            };
         }
+        Ok(None)
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {

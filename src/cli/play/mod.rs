@@ -7,7 +7,9 @@ mod sitting;
 mod view;
 
 use super::game;
-use super::options::{CacheOptions, ReadingOptions, ResourceOptions, Time, one_of, parse_time};
+use super::options::{
+    CacheOptions, ReadingOptions, ResourceOptions, Time, Timed, one_of, parse_time,
+};
 use super::output::OutputOptions;
 use super::review;
 use super::status::bad_input;
@@ -81,7 +83,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let (mut out, mut wants_review) = (anstream::stdout(), Ok(false));
     arguments.cache.with_solver(
         &arguments.resources.settings(&own_monitor),
-        Some(time),
+        Timed::EachStep(Some(time)),
         |solver| {
             let rng = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
             let mut opponent = Opponent { solver, monitor: own_monitor.clone(), rng, time };

@@ -3,6 +3,7 @@
 use super::opponent::Opponent;
 use super::sitting::{Request, Sitting};
 use crate::cli::input::Lines;
+use crate::cli::status;
 use anyhow::Result;
 use std::io::{self, Write};
 use uttt::render::{self, words};
@@ -37,6 +38,7 @@ pub fn run(sitting: &mut Sitting, opponent: &mut Opponent) -> Result<bool> {
             };
             writeln!(out, "\n{drawing}{}", words::situation(&sitting.game))?;
         }
+        status::warn_all(opponent.solver.take_warnings());
         let is_over = position.outcome().is_some();
         let prompt = if is_over {
             "Review the game? (yes, no or undo)".into()

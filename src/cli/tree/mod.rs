@@ -4,7 +4,9 @@ mod log;
 
 use super::batch::{self, Batch};
 use super::input::{Input, Lines};
-use super::options::{AskOption, CacheOptions, PositionOptions, ResourceOptions, settings_error};
+use super::options::{
+    AskOption, CacheOptions, PositionOptions, ResourceOptions, Timed, settings_error,
+};
 use super::output::{self, OutputOptions};
 use super::solve;
 use super::status::bad_input;
@@ -134,7 +136,7 @@ impl TreeOptions {
         // The searches are the workers', so no table is needed here.
         let settings =
             Settings::default().with_threads(1).with_memory(1 << 20).with_monitor(monitor);
-        self.cache.with_solver(&settings, None, |solver| {
+        self.cache.with_solver(&settings, Timed::Run(None), |solver| {
             let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
             log::replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
             work(&mut tree)?;

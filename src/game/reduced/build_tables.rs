@@ -1,4 +1,4 @@
-//! The build script: lists the classes of small boards (see `class.rs`) as Rust source.
+//! The build script: lists the classes of small boards (see `class.rs`) as bytes and Rust source.
 
 // These modules are shared with the library, which uses the rest of them.
 #[allow(dead_code)]
@@ -9,7 +9,7 @@ mod side;
 #[path = "../squares.rs"]
 mod squares;
 
-use class::{Class, Standing, TIED};
+use class::{Class, Marks, Standing, TIED, effect, summary};
 use side::Side;
 use squares::{FILLINGS, Squares, filling_index};
 use std::{collections::HashMap, env, fs, io, path::Path};
@@ -152,6 +152,34 @@ impl Catalogue {
     }
 }
 
+fn summary_of(class: &Class) -> u16 {
+    let nearness = |side: Side| match class.marks_needed[side] {
+        needed @ 1..=3 => u16::from(4 - needed),
+        _ => 0,
+    };
+    class.free.0 | (nearness(Side::Attacker) << 2 | nearness(Side::Defender)) << summary::NEARNESS
+}
+
+fn marks_of(table: &[Class], class: &Class, mover: Side) -> Marks {
+    let mut marks = Marks {
+        next: class.next[mover],
+        summary: summary_of(class),
+        strengths: u16::from(6 * class.strength[Side::Attacker] + class.strength[Side::Defender]),
+        deciding: class.deciding,
+        ..Marks::default()
+    };
+    for cell in class.free.iter() {
+        let next = &table[usize::from(class.next[mover][cell])];
+        let standings =
+            u16::from(next.standing[Side::Attacker] | next.standing[Side::Defender] << 4);
+        let stays_open = if next.free.is_empty() { 0 } else { effect::STAYS_OPEN };
+        marks.effects[cell] =
+            u16::from(class.cell_use[cell]) | standings << effect::FIRST_STANDING | stays_open;
+        marks.next_summary[cell] = summary_of(next);
+    }
+    marks
+}
+
 fn bit(standing: Standing, holds: bool) -> u8 {
     u8::from(holds) << standing as u8
 }
@@ -198,7 +226,6 @@ fn main() -> io::Result<()> {
     // Debug output of these types is valid Rust.
     let source = format!(
         "pub const CLASS_COUNT: usize = {};\n\
-         pub static CLASSES: [[Class; CLASS_COUNT]; 3] = {tables:?};\n\
          pub static CLASS_OF_FILLING: [u16; FILLINGS] = {:?};\n\
          pub static RANK_OF_FILLING: [u16; FILLINGS] = {ranks:?};\n\
          pub static UNDECIDED_FILLINGS: [[Squares; 2]; {}] = {undecided:?};\n",
@@ -210,5 +237,13 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed=src/game/{file}.rs");
     }
     let out_dir = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;
+    fs::write(Path::new(&out_dir).join("classes.bin"), bytemuck::cast_slice(&tables.concat()))?;
+    let mut marks = vec![];
+    for table in &tables {
+        marks.extend(
+            table.iter().flat_map(|class| Side::BOTH.map(|mover| marks_of(table, class, mover))),
+        );
+    }
+    fs::write(Path::new(&out_dir).join("marks.bin"), bytemuck::cast_slice(&marks))?;
     fs::write(Path::new(&out_dir).join("tables.rs"), source)
 }

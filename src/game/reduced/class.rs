@@ -5,6 +5,7 @@
 //! classes at compile time, so that the program starts at once.
 
 use super::{Side, Squares};
+use bytemuck::{Pod, Zeroable};
 
 /// The class of a tied board.
 pub const TIED: u16 = 0;
@@ -28,8 +29,8 @@ pub enum Standing {
 }
 
 /// What is known of one class. Arrays of two are indexed by [`Side`].
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Class {
     /// The class after a side marks a free cell.
     pub next: [[u16; 9]; 2],
@@ -50,6 +51,7 @@ pub struct Class {
     /// Two bits a side for each cell: 0 it is of no use, 1 it starts a line, 2 it makes a threat,
     /// 3 it wins the board. The attacker has the low bits.
     pub cell_use: [u8; 9],
+    pub padding: [u8; 6],
 }
 
 impl Class {
@@ -63,4 +65,43 @@ impl Class {
     pub const fn use_to(&self, side: Side, cell: usize) -> usize {
         (self.cell_use[cell] >> (2 * side.index()) & 3) as usize
     }
+}
+
+/// What each of one side's marks does to a board of one class: all that a search in vector lanes
+/// needs of the class, in one cache line. The arrays are by cell.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Marks {
+    /// The bits of [`effect`].
+    pub effects: [u16; 9],
+    /// The class after the mark, and its summary.
+    pub next: [u16; 9],
+    pub next_summary: [u16; 9],
+    /// The bits of [`summary`].
+    pub summary: u16,
+    /// Six times the attacker's [`Class::strength`], plus the defender's.
+    pub strengths: u16,
+    pub deciding: Squares,
+    pub padding: [u16; 2],
+}
+
+/// What a mark does, as bits. The lowest four are its [`Class::cell_use`].
+pub mod effect {
+    use super::{Side, Standing};
+
+    /// From here on: the attacker's four standings after the mark, the defender's, and whether the
+    /// board is still open.
+    pub const FIRST_STANDING: u32 = 4;
+    pub const STAYS_OPEN: u16 = 1 << (FIRST_STANDING + 8);
+
+    pub const fn leaves(side: Side, standing: Standing) -> u16 {
+        1 << (FIRST_STANDING as usize + 4 * side.index() + standing as usize)
+    }
+}
+
+/// A board in brief, as bits. The lowest nine are its free cells.
+pub mod summary {
+    /// From here on, two bits for the defender and two for the attacker: 0 if it cannot win the
+    /// board, and otherwise 4 less the marks that it needs.
+    pub const NEARNESS: u32 = 12;
 }

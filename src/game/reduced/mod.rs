@@ -1,6 +1,8 @@
 //! The reduced, fast form of a position that the searches play on, and the static rules about it.
 
 pub mod class;
+mod lane_state;
+mod lanes;
 mod overview;
 mod side;
 mod state;
@@ -11,7 +13,9 @@ mod zobrist;
 
 use super::Squares;
 
-pub use overview::Overview;
+pub use lane_state::{BoardMoves, LaneState, Turn};
+pub use lanes::{LANES, Lanes, SQUARE_LANES};
+use overview::Overview;
 pub use side::Side;
 pub use state::State;
 pub use zobrist::Key;

@@ -25,8 +25,8 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overview {
     /// For each side, a 16-bit lane for each [`Standing`], holding the set of such boards.
-    standings: [u64; 2],
-    open: Squares,
+    pub(super) standings: [u64; 2],
+    pub(super) open: Squares,
     /// The free cells of the forced board; none for a free move.
     pub(super) forced_cells: Squares,
     pub(super) forced: u8,

@@ -1,10 +1,11 @@
 //! The reduced form of a position that the searches copy and play on.
 
 use super::class::{self, Class};
-use super::{Key, Overview, Side};
+use super::overview::FREE_MOVE;
+use super::{Key, Overview};
 use crate::game::squares::filling_index;
 use crate::game::tables::CLASS_OF_FILLING;
-use crate::game::{BoardStatus, Move, Player, Position, Question, Rules, Square};
+use crate::game::{BoardStatus, Move, Player, Position, Question, Square};
 use std::ops::Deref;
 
 /// A position seen as attacker against defender, with each board reduced to its class.
@@ -68,15 +69,6 @@ impl State {
         )
     }
 
-    /// The same state, if the arguments are its own. Constants here reach all that is inlined after.
-    #[inline(always)]
-    pub fn restated(&self, rules: Rules, mover: Side) -> Self {
-        debug_assert_eq!((rules, mover), (self.rules(), self.mover()));
-        let mut state = *self;
-        (state.overview.rules, state.overview.mover) = (rules, mover);
-        state
-    }
-
     /// The overview after the mover marks a free cell.
     #[inline(always)]
     pub fn peek(&self, mv: Move) -> Overview {
@@ -92,13 +84,7 @@ impl State {
     /// The state after the mover marks a free cell.
     #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
-        self.with(mv, self.peek(mv))
-    }
-
-    /// As [`State::after`], given what [`State::peek`] returned.
-    #[inline(always)]
-    pub fn with(&self, mv: Move, overview: Overview) -> Self {
-        let board = mv.board().index();
+        let (board, overview) = (mv.board().index(), self.peek(mv));
         let id = self.class(board).next[self.mover()][mv.cell().index()];
         let change = Key::of_board(board, self.classes[board]) ^ Key::of_board(board, id);
         // A copy with one entry overwritten would stall the wide load that next reads it.
@@ -120,6 +106,19 @@ impl State {
     pub fn key(&self) -> Key {
         self.boards_key
             ^ Key::of_turn(self.rules().index(), self.mover().index(), self.forced.into())
+    }
+
+    /// Gives the key of the state after each move in one board, more cheaply than making them.
+    #[inline(always)]
+    pub fn keys_after(&self, board: usize) -> impl Fn(usize, bool) -> Key {
+        let others = self.boards_key ^ Key::of_board(board, self.classes[board]);
+        let next = &self.rules().marks()[usize::from(self.classes[board])][self.mover()].next;
+        let (rules, opponent) = (self.rules().index(), self.mover().opponent().index());
+        #[inline(always)]
+        move |cell, gives_free_move| {
+            let forced = if gives_free_move { FREE_MOVE.into() } else { cell };
+            others ^ Key::of_board(board, next[cell]) ^ Key::of_turn(rules, opponent, forced)
+        }
     }
 
     #[inline(always)]

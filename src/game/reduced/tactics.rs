@@ -7,7 +7,6 @@ use super::Side::{Attacker, Defender};
 use super::class::Standing::{Owned, Possible, Spoilable, Threatened};
 use super::overview::Ending;
 use super::{Overview, Side, Squares, State};
-use crate::game::Move;
 
 impl Overview {
     /// Whether `side` could win if its opponent helped.
@@ -35,15 +34,9 @@ impl Overview {
     /// The boards in which one mark by `side` settles the question in its favour.
     #[inline(always)]
     pub fn settling_boards(&self, side: Side) -> Squares {
-        let possible = self.boards(Attacker, Possible);
-        let mut vital = possible.on_every_line();
-        if self.rules().majority_wins() {
-            if possible.len() > self.boards(Defender, Owned).len() + 1 {
-                vital = Squares::NONE;
-            } else if !possible.has_line() {
-                vital = possible;
-            }
-        }
+        let vital = self
+            .rules()
+            .vital_boards(self.boards(Attacker, Possible), self.boards(Defender, Owned));
         let spoiling =
             if side == Defender { vital & self.boards(Defender, Spoilable) } else { Squares::NONE };
         self.winning_boards(side) | spoiling
@@ -93,25 +86,6 @@ impl Overview {
 }
 
 impl State {
-    /// Shows `visit` each move that the static rules leave open, with the overview after it. It
-    /// stops at a move that they show to succeed, and returns that. A move that is left out fails
-    /// within three plies. It holds where [`Overview::safe_cells`] does.
-    #[inline(always)]
-    pub fn open_moves(&self, mut visit: impl FnMut(Move, Overview)) -> Option<Move> {
-        for board in self.playable().iter() {
-            for cell in self.safe_cells(board, self.class(board).free).iter() {
-                let mv = Move::at(board, cell);
-                let next = self.peek(mv);
-                match next.foregone() {
-                    Some(side) if side == self.mover() => return Some(mv),
-                    Some(_) => {}
-                    None => visit(mv, next),
-                }
-            }
-        }
-        None
-    }
-
     /// The numbers of plies that a win by the attacker might take, in rising order.
     pub fn winning_distances(&self) -> impl Iterator<Item = u8> + use<> {
         let step = if self.rules().last_mover_can_lose() { 1 } else { 2 };

@@ -1,0 +1,67 @@
+//! The AVX-512 kernel: AVX2's code, compiled with twice the registers and with three-way logic.
+//!
+//! It keeps to 256 bits. A row would fit one register of 512, but those slow the clock of some
+//! processors by more than they save.
+#![allow(unsafe_code)]
+
+use super::avx2::Avx2;
+use super::kernel::{Kernel, Task};
+use super::network::{Head, OUTPUTS, Row};
+
+/// Proof that the processor has AVX-512 with 16-bit lanes. Only [`Avx512::detect`] makes one.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(Avx2);
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+}
+
+impl Kernel for Avx512 {
+    type Vector = <Avx2 as Kernel>::Vector;
+    type Lanes = <Avx2 as Kernel>::Lanes;
+
+    #[inline(always)]
+    fn enter<T: Task>(self, task: T) -> T::Output {
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,popcnt")]
+        fn with_avx512<T: Task>(kernel: Avx512, task: T) -> T::Output {
+            task.run(kernel)
+        }
+        // SAFETY: `self` proves that the processor has these features.
+        unsafe { with_avx512(self, task) }
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> Self::Lanes {
+        self.0.lanes()
+    }
+
+    #[inline(always)]
+    fn load(self, row: &Row) -> Self::Vector {
+        self.0.load(row)
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Self::Vector) -> Row {
+        self.0.store(vector)
+    }
+
+    #[inline(always)]
+    fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector {
+        self.0.add(left, right)
+    }
+
+    #[inline(always)]
+    fn clip(self, vector: Self::Vector) -> Self::Vector {
+        self.0.clip(vector)
+    }
+
+    #[inline(always)]
+    fn head(self, input: Self::Vector, head: &Head) -> [i32; OUTPUTS] {
+        self.0.head(input, head)
+    }
+}

@@ -1,0 +1,273 @@
+//! A state laid out in vector lanes, and the static rules of `tactics.rs` for all the moves of one
+//! board at once. `tests.rs` holds the two forms together.
+//!
+//! A move changes only its own board. So each set of boards after it is the set before, with that
+//! board put in or left out as the move's [`effect`] says.
+
+use super::Side::{Attacker, Defender};
+use super::class::Standing::{self, Owned, Possible, Spoilable, Threatened};
+use super::class::{Marks, effect};
+use super::{LANES, Lanes, Overview, SQUARE_LANES, Side, Squares, State};
+use crate::game::Rules;
+
+/// The lane of [`LaneState::sets`] after the eight standings.
+const OPEN: usize = 8;
+/// Odd numbers without a pattern, by board. Then those for the boards that may be played in.
+const FINGERPRINT_FACTORS: [[u64; 2]; 10] = {
+    let mut factors = [[0; 2]; 10];
+    let mut index = 0;
+    while index < factors.len() {
+        let key = super::Key::salt(1000 + index as u16);
+        factors[index] = [key.place | 1, key.check | 1];
+        index += 1;
+    }
+    factors
+};
+
+/// What a [`LaneState`] leaves out, so that a search can make it a constant.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    pub rules: Rules,
+    pub mover: Side,
+}
+
+impl Turn {
+    #[inline(always)]
+    pub fn of(state: &State) -> Self {
+        Self { rules: state.rules(), mover: state.mover() }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub struct LaneState {
+    classes: [u16; LANES],
+    /// Each board's [`summary`](super::class::summary).
+    pub summaries: [u16; LANES],
+    /// Sets of boards, in the order of the bits of an [`effect`].
+    sets: [u16; LANES],
+    /// Two sums of the classes, each times its board's factor.
+    sums: [u64; 2],
+    pub playable: Squares,
+}
+
+/// What the static rules say of the moves in one board. A vector has a lane for each cell, and
+/// describes the state after that move. For the cells that are not `open`, it may be rough.
+pub struct BoardMoves<L> {
+    pub board: usize,
+    /// The cells that are shown to succeed within three plies.
+    pub succeeding: Squares,
+    /// Those that need a search. The others fail within three plies.
+    pub open: Squares,
+    pub effects: L,
+    /// A mask.
+    pub gives_free_move: L,
+    pub safe_replies: L,
+    /// The boards that a reply had better not send to: closed, or threatened by the mover.
+    pub awkward_boards: L,
+    /// By side.
+    pub settling_boards: [L; 2],
+}
+
+impl LaneState {
+    #[inline(always)]
+    pub fn of(state: &State) -> Self {
+        let (classes, summaries, sets) = ([0; LANES], [0; LANES], [0; LANES]);
+        let mut new = Self { classes, summaries, sets, sums: [0; 2], playable: state.playable() };
+        for board in 0..9 {
+            new.classes[board] = state.class_id(board);
+            new.summaries[board] = new.marks(Turn::of(state), board).summary;
+            new.sums = plus_multiple(new.sums, state.class_id(board).into(), board);
+        }
+        new.sets[..OPEN].copy_from_slice(bytemuck::cast_slice(&state.standings));
+        new.sets[OPEN] = state.open().0;
+        new
+    }
+
+    /// 128 bits that tell it from any other state of the same [`Turn`].
+    #[inline(always)]
+    pub fn fingerprint(&self) -> [u64; 2] {
+        plus_multiple(self.sums, self.playable.0.into(), 9)
+    }
+
+    #[inline(always)]
+    pub fn marks(&self, turn: Turn, board: usize) -> &'static Marks {
+        &turn.rules.marks()[usize::from(self.classes[board % LANES])][turn.mover]
+    }
+
+    #[inline(always)]
+    pub const fn boards(&self, side: Side, standing: Standing) -> Squares {
+        Squares(self.sets[4 * side.index() + standing as usize])
+    }
+
+    #[inline(always)]
+    pub const fn open(&self) -> Squares {
+        Squares(self.sets[OPEN])
+    }
+
+    /// After the mover marks a free cell. `lanes` is any vector of the kind to use.
+    #[inline(always)]
+    pub fn after<L: Lanes>(&self, lanes: L, turn: Turn, board: usize, cell: usize) -> Self {
+        let (marks, own) = (self.marks(turn, board), lanes.splat(Squares::only(board).0));
+        let squares = lanes.load(&SQUARE_LANES);
+        let is_own = squares.equals(own);
+        let is_in_set =
+            (lanes.splat(marks.effects[cell] >> effect::FIRST_STANDING) & squares).equals(squares);
+        let stays_open = marks.effects[cell] & effect::STAYS_OPEN != 0;
+        let open = self.open() - Squares::only_if(board, !stays_open);
+        let change = u64::from(marks.next[cell]).wrapping_sub(self.classes[board % LANES].into());
+        Self {
+            classes: is_own
+                .choose(lanes.splat(marks.next[cell]), lanes.load(&self.classes))
+                .store(),
+            summaries: is_own
+                .choose(lanes.splat(marks.next_summary[cell]), lanes.load(&self.summaries))
+                .store(),
+            sets: ((lanes.load(&self.sets) - own) | (is_in_set & own)).store(),
+            sums: plus_multiple(self.sums, change, board),
+            playable: std::hint::select_unpredictable(
+                open.contains(cell),
+                Squares::only(cell),
+                open,
+            ),
+        }
+    }
+
+    /// With one board to play in, it counts as forced.
+    #[inline(always)]
+    fn overview(&self, turn: Turn) -> Overview {
+        let standings = |side: Side| {
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&self.sets[4 * side.index()..][..4]))
+        };
+        let mut overview = Overview::blank(turn.rules, turn.mover);
+        (overview.standings, overview.open) =
+            ([standings(Attacker), standings(Defender)], self.open());
+        if self.playable.is_single() {
+            let board = self.playable.0.trailing_zeros() as usize;
+            overview.send_to(board, Squares::from_low_bits(self.summaries[board % LANES]));
+        }
+        overview
+    }
+
+    /// It holds where [`Overview::safe_cells`] does.
+    #[inline(always)]
+    pub fn board_moves<L: Lanes>(&self, lanes: L, turn: Turn, board: usize) -> BoardMoves<L> {
+        let (mover, marks, own) = (turn.mover, self.marks(turn, board), Squares::only(board));
+        let effects = lanes.load(&bytemuck::must_cast_ref::<Marks, [[u16; LANES]; 2]>(marks)[0]);
+        let (after, all, targets) = (
+            After { state: self, turn, effects, own },
+            lanes.splat(Squares::ALL.0),
+            lanes.load(&SQUARE_LANES),
+        );
+        let stays_open = effects.has(effect::STAYS_OPEN);
+        let open = lanes.splat(self.open().0) - (lanes.splat(own.0) - stays_open);
+        let settling_boards = [
+            after.winning_boards(Attacker),
+            after.winning_boards(Defender) | after.spoiling_boards(),
+        ];
+
+        let gives_free_move = (open & targets).is_zero();
+        let playable = gives_free_move.choose(open, targets);
+        let survives = (settling_boards[mover.opponent()] & playable).is_zero();
+        // A move that sends back to its own board has taken that very cell.
+        let replies = ((lanes.load(&self.summaries) & all) - (targets & lanes.splat(own.0)))
+            - gives_free_move;
+        let threats = settling_boards[mover] - targets;
+        let safe_replies = replies - ((threats | (all - open)) - threats.is_zero());
+        let cornering = (safe_replies.is_zero() - gives_free_move).squares();
+
+        let mut cells = Squares::from_low_bits(marks.summary);
+        let (mut succeeding, mut needing_search) = (Squares::NONE, Squares::NONE);
+        if turn.rules.last_mover_can_lose() {
+            // There a tie or a count of boards can end the game, which the lanes do not follow.
+            let may_tie = if turn.rules.ties_count() { cornering } else { Squares::NONE };
+            let special = cells & (marks.deciding | may_tie);
+            for cell in special.iter() {
+                let next = self
+                    .after(lanes, turn, board, cell)
+                    .overview(Turn { mover: mover.opponent(), ..turn });
+                let foregone = next.foregone();
+                succeeding |= Squares::only_if(cell, foregone == Some(mover));
+                needing_search |= Squares::only_if(cell, foregone.is_none());
+            }
+            cells = cells - special;
+        }
+        let surviving = cells & survives.squares();
+        BoardMoves {
+            board,
+            succeeding: succeeding | (surviving & cornering),
+            open: needing_search | (surviving - cornering),
+            effects,
+            gives_free_move,
+            safe_replies,
+            awkward_boards: (all - open) | after.boards(mover, Threatened),
+            settling_boards,
+        }
+    }
+}
+
+#[inline(always)]
+fn plus_multiple(sums: [u64; 2], number: u64, factors: usize) -> [u64; 2] {
+    let [first, second] = FINGERPRINT_FACTORS[factors];
+    [
+        sums[0].wrapping_add(number.wrapping_mul(first)),
+        sums[1].wrapping_add(number.wrapping_mul(second)),
+    ]
+}
+
+/// The big board after each move in one board.
+struct After<'a, L> {
+    state: &'a LaneState,
+    turn: Turn,
+    effects: L,
+    /// That board.
+    own: Squares,
+}
+
+impl<L: Lanes> After<'_, L> {
+    /// One set for the moves that leave their board with a standing, and another for the rest.
+    #[inline(always)]
+    fn either(&self, side: Side, standing: Standing, with: Squares, without: Squares) -> L {
+        let lanes = self.effects;
+        lanes
+            .has(effect::leaves(side, standing))
+            .choose(lanes.splat(with.0), lanes.splat(without.0))
+    }
+
+    #[inline(always)]
+    fn boards(&self, side: Side, standing: Standing) -> L {
+        let (lanes, own) = (self.effects, self.effects.splat(self.own.0));
+        (lanes.splat(self.state.boards(side, standing).0) - own)
+            | (lanes.has(effect::leaves(side, standing)) & own)
+    }
+
+    #[inline(always)]
+    fn winning_boards(&self, side: Side) -> L {
+        let owned = self.state.boards(side, Owned);
+        let completing = if side == self.turn.mover {
+            self.either(side, Owned, (owned | self.own).completing(), owned.completing())
+        } else {
+            self.effects.splat(owned.completing().0)
+        };
+        self.boards(side, Threatened) & completing
+    }
+
+    #[inline(always)]
+    fn spoiling_boards(&self) -> L {
+        let (possible, lost) =
+            (self.state.boards(Attacker, Possible), self.state.boards(Defender, Owned));
+        let rules = self.turn.rules;
+        // The attacker's own mark spoils nothing for it.
+        let vital = if self.turn.mover == Defender {
+            self.either(
+                Attacker,
+                Possible,
+                rules.vital_boards(possible, lost),
+                rules.vital_boards(possible - self.own, lost),
+            )
+        } else {
+            self.effects.splat(rules.vital_boards(possible, lost).0)
+        };
+        self.boards(Defender, Spoilable) & vital
+    }
+}

@@ -1,0 +1,115 @@
+//! Writes the strategies that the proof-number search has found.
+//!
+//! The threads each walk a piece of a strategy at a time. The caller's thread joins the pieces in
+//! their order, and only then are the numbers of the listed positions known.
+
+mod walk;
+
+use crate::certificate::{
+    CertificateError, Claim, Goal, MAGIC, MAX_CERTIFICATE_BYTES, MAX_POSITIONS, VERSION,
+};
+use crate::game::{Position, Value};
+use crate::search::ThreadPool;
+use std::io::{self, BufWriter, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use walk::{Chunk, Listing, Strategy};
+
+/// The pieces for each thread that may wait for an earlier one.
+const PIECES_AHEAD: usize = 4;
+
+type Written<T = ()> = Result<T, CertificateError>;
+
+/// `memory` bounds the map that finds shared positions.
+pub fn write(
+    pool: &mut ThreadPool,
+    position: &Position,
+    value: Value,
+    memory: usize,
+    output: impl Write,
+) -> Written {
+    let goals = Claim { position: *position, value }.goals();
+    if goals.is_empty() {
+        return Err(CertificateError::Unproved);
+    }
+    let mut output = Counted { output: BufWriter::with_capacity(64 << 10, output), bytes: 0 };
+    let rules = position.rules();
+    write!(output, "{MAGIC} {VERSION}\nrules {rules}\nposition {position}\nresult {value}")?;
+    for goal in goals {
+        write!(output, "\nstrategy {} {}\n", goal.player, goal.word())?;
+        write_strategy(pool, position, goal, memory, &mut output)?;
+    }
+    output.write_all(b"\nend\n")?;
+    output.check_size(0)?;
+    Ok(output.flush()?)
+}
+
+fn write_strategy(
+    pool: &mut ThreadPool,
+    position: &Position,
+    goal: Goal,
+    memory: usize,
+    output: &mut Counted<impl Write>,
+) -> Written {
+    // One search from the root lets all threads share the work.
+    if goal.is_met(position).is_none() {
+        walk::prove(pool, position, goal)?;
+    }
+    let strategy = &Strategy::new(position, goal, memory);
+    pool.split(|pools| {
+        thread::scope(|scope| {
+            let (pieces, in_order) = mpsc::sync_channel(PIECES_AHEAD * pools.len());
+            for (index, pool) in pools.iter_mut().enumerate() {
+                let pieces = pieces.clone();
+                let walk = move || strategy.walk(pool, &pieces);
+                match thread::Builder::new().spawn_scoped(scope, walk) {
+                    Err(error) if index == 0 => return Err(error.into()),
+                    _ => {}
+                }
+            }
+            drop(pieces);
+            join(in_order, output)
+        })
+    })
+}
+
+fn join(pieces: Receiver<Receiver<Written<Chunk>>>, output: &mut Counted<impl Write>) -> Written {
+    let (mut first_numbers, mut listed) = (vec![], 0);
+    for piece in pieces {
+        first_numbers.push(listed);
+        for chunk in piece {
+            let (chunk, mut written) = (chunk?, 0);
+            for (offset, Listing { piece, number }) in chunk.references {
+                output.write_all(&chunk.text[written..offset])?;
+                write!(output, " ={}", first_numbers[piece as usize] + number as usize)?;
+                written = offset;
+            }
+            output.write_all(&chunk.text[written..])?;
+            listed += chunk.listed;
+            output.check_size(listed)?;
+        }
+    }
+    Ok(())
+}
+
+struct Counted<W: Write> {
+    output: BufWriter<W>,
+    bytes: u64,
+}
+
+impl<W: Write> Counted<W> {
+    const fn check_size(&self, listed: usize) -> Written {
+        let is_too_large = self.bytes > MAX_CERTIFICATE_BYTES || listed > MAX_POSITIONS;
+        if is_too_large { Err(CertificateError::TooLarge) } else { Ok(()) }
+    }
+}
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output.write(bytes).inspect(|&count| self.bytes += count as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+}

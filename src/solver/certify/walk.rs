@@ -1,0 +1,249 @@
+//! The depth-first walk of a strategy, cut into pieces for the threads. It searches again where the
+//! table has forgotten a move or a static rule stood in for one.
+//!
+//! A piece is some steps through the top of the strategy, which the threads take in turn, and then
+//! one small subtree, which a thread walks on its own.
+
+use super::Written;
+use crate::certificate::{CertificateError, Goal};
+use crate::game::{Answer, ExactKey, Move, Position, State};
+use crate::search::{Budget, Stopped, ThreadPool, guided, proof};
+use dashmap::DashMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+
+/// A map entry, with its share of empty slots and of the old map while it grows.
+const BYTES_PER_POSITION: usize = 72;
+/// A subtree whose proof took no more nodes than this is one thread's.
+const PIECE_WORK: f32 = if cfg!(test) { 100.0 } else { 20_000.0 };
+const CHUNK_BYTES: usize = 16 << 10;
+/// The chunks of one piece that may wait for an earlier piece.
+const CHUNKS_AHEAD: usize = 8;
+
+/// Where a position is listed: in which piece, and after how many others of that piece.
+#[derive(Clone, Copy, Default)]
+pub struct Listing {
+    pub piece: u32,
+    pub number: u32,
+}
+
+/// Some text of a piece.
+#[derive(Default)]
+pub struct Chunk {
+    pub text: Vec<u8>,
+    /// Each is to be written at an offset of the text.
+    pub references: Vec<(usize, Listing)>,
+    pub listed: usize,
+}
+
+/// One position in the three forms that the walk needs.
+#[derive(Clone, Copy)]
+struct Node {
+    position: Position,
+    state: State,
+    key: ExactKey,
+}
+
+impl Node {
+    fn after(&self, mv: Move) -> Self {
+        let position = self.position.after(mv);
+        let key = self.key.after(&self.position, mv, &position);
+        Self { position, state: self.state.after(mv), key }
+    }
+}
+
+enum Step {
+    Reply(Move, Node),
+    Close,
+}
+
+/// What is left of the top of the strategy.
+struct Top {
+    root: Option<Node>,
+    /// The next is the last.
+    steps: Vec<Step>,
+    pieces: u32,
+}
+
+pub struct Strategy {
+    goal: Goal,
+    top: Mutex<Top>,
+    /// As bytes, a key needs no padding.
+    listings: DashMap<[u8; 16], Listing, foldhash::quality::RandomState>,
+    room: AtomicUsize,
+}
+
+impl Strategy {
+    pub fn new(position: &Position, goal: Goal, memory: usize) -> Self {
+        let (state, key) = (goal.question(*position).state(), ExactKey::of(position));
+        let top =
+            Top { root: Some(Node { position: *position, state, key }), steps: vec![], pieces: 0 };
+        let room = AtomicUsize::new(memory / BYTES_PER_POSITION);
+        Self { goal, top: Mutex::new(top), listings: DashMap::default(), room }
+    }
+
+    /// Walks pieces until none is left, or nobody waits for them.
+    pub fn walk(&self, pool: &mut ThreadPool, pieces: &SyncSender<Receiver<Written<Chunk>>>) {
+        while let Ok(mut top) = self.top.lock() {
+            let (chunks, piece) = mpsc::sync_channel(CHUNKS_AHEAD);
+            if top.root.is_none() && top.steps.is_empty() || pieces.send(piece).is_err() {
+                return;
+            }
+            let next = Listing { piece: top.pieces, number: 0 };
+            top.pieces += 1;
+            let mut piece = Piece { strategy: self, pool, chunks, chunk: Chunk::default(), next };
+            let subtree = piece.walk_top(&mut top);
+            drop(top);
+            let walked = subtree.and_then(|node| node.map_or(Ok(()), |node| piece.follow(&node)));
+            if let Err(error) = walked.and_then(|()| piece.flush()) {
+                let _ = piece.chunks.send(Err(error));
+                return;
+            }
+        }
+    }
+}
+
+struct Piece<'a> {
+    strategy: &'a Strategy,
+    pool: &'a mut ThreadPool,
+    chunks: SyncSender<Written<Chunk>>,
+    chunk: Chunk,
+    next: Listing,
+}
+
+impl Piece<'_> {
+    /// Returns the small subtree that it came to, unless the strategy ended first.
+    fn walk_top(&mut self, top: &mut Top) -> Written<Option<Node>> {
+        let mut next = top.root.take();
+        loop {
+            if let Some(node) = next.take() {
+                if self.is_small(&node)? {
+                    return Ok(Some(node));
+                }
+                if let Some(node) = self.advance(&node)? {
+                    let replies: Vec<Move> = node.position.legal_moves().collect();
+                    top.steps.push(Step::Close);
+                    top.steps
+                        .extend(replies.iter().rev().map(|&mv| Step::Reply(mv, node.after(mv))));
+                }
+            }
+            match top.steps.pop() {
+                Some(Step::Reply(mv, node)) => {
+                    self.put_move(b'\n', mv);
+                    next = Some(node);
+                }
+                Some(Step::Close) => self.chunk.text.extend(b" )"),
+                None => return Ok(None),
+            }
+        }
+    }
+
+    fn is_small(&mut self, node: &Node) -> Written<bool> {
+        if node.position.outcome().is_some() || node.state.foregone().is_some() {
+            return Ok(true);
+        }
+        prove(self.pool, &node.position, self.strategy.goal)?;
+        Ok(proof::work_on(self.pool.table(), &node.state) <= PIECE_WORK)
+    }
+
+    fn follow(&mut self, node: &Node) -> Written {
+        if let Some(node) = self.advance(node)? {
+            for reply in node.position.legal_moves() {
+                self.put_move(b'\n', reply);
+                self.follow(&node.after(reply))?;
+            }
+            self.chunk.text.extend(b" )");
+        }
+        Ok(())
+    }
+
+    /// Writes up to the opponent's next turn, and returns that if its replies must be listed.
+    fn advance(&mut self, node: &Node) -> Written<Option<Node>> {
+        let goal = self.strategy.goal;
+        match goal.is_met(&node.position) {
+            Some(true) => Ok(None),
+            Some(false) => Err(CertificateError::Unproved),
+            None if node.position.side_to_move() == goal.player => {
+                let mv = self.choose(node)?;
+                self.put_move(b' ', mv);
+                self.advance(&node.after(mv))
+            }
+            None => {
+                if let Some(listing) = self.listing(node.key) {
+                    self.chunk.references.push((self.chunk.text.len(), listing));
+                    return Ok(None);
+                }
+                self.list(node.key).map(|()| Some(*node))
+            }
+        }
+    }
+
+    /// What a later piece has listed is of no use here.
+    fn listing(&self, key: ExactKey) -> Option<Listing> {
+        let listing = *self.strategy.listings.get(&key.0.to_le_bytes())?;
+        (listing.piece <= self.next.piece).then_some(listing)
+    }
+
+    fn list(&mut self, key: ExactKey) -> Written {
+        if self.strategy.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok() {
+            self.strategy.listings.insert(key.0.to_le_bytes(), self.next);
+        }
+        self.next.number += 1;
+        self.chunk.listed += 1;
+        self.chunk.text.extend(b" (");
+        if self.chunk.text.len() >= CHUNK_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    /// A move that meets the goal: for choice, one that needs nothing more to be written.
+    fn choose(&mut self, node: &Node) -> Written<Move> {
+        let (Node { position, state, key }, goal) = (node, self.strategy.goal);
+        let ends = |&mv: &Move| goal.is_met(&position.after(mv)) == Some(true);
+        let may_end = state.settled().is_some() || state.mover_settles();
+        if let Some(mv) = may_end.then(|| position.legal_moves().find(ends)).flatten() {
+            return Ok(mv);
+        }
+        let is_listed =
+            |&mv: &Move| self.listing(key.after(position, mv, &position.after(mv))).is_some();
+        let may_succeed = |&mv: &Move| state.peek(mv).foregone() != Some(state.mover().opponent());
+        if let Some(mv) = position.legal_moves().filter(may_succeed).find(is_listed) {
+            return Ok(mv);
+        }
+        let answer = match proof::at_a_glance(self.pool, state) {
+            Some(answer) => answer,
+            None => prove(self.pool, position, goal)?,
+        };
+        answer.winning_move().ok_or(CertificateError::Unproved)
+    }
+
+    fn put_move(&mut self, space: u8, mv: Move) {
+        self.chunk.text.extend([space, mv.board().letter(), mv.cell().letter()]);
+    }
+
+    fn flush(&mut self) -> Written {
+        if self.pool.monitor().is_interrupted() {
+            return Err(CertificateError::Interrupted);
+        }
+        let sent = self.chunks.send(Ok(std::mem::take(&mut self.chunk)));
+        sent.map_err(|_| CertificateError::Interrupted)
+    }
+}
+
+/// The answer for a position in which the goal is neither met nor missed, if it can be met.
+pub fn prove(pool: &mut ThreadPool, position: &Position, goal: Goal) -> Written<Answer> {
+    let question = goal.question(*position);
+    if !position.could_win(question.attacker) {
+        return Err(CertificateError::Unproved);
+    }
+    if goal.must_win && guided::is_promising(pool, question) {
+        let guided = guided::prove_win(pool, question, None, Budget::UNLIMITED);
+        guided.map_err(|Stopped| CertificateError::Interrupted)?;
+    }
+    let answer = proof::prove(pool, question, None, Budget::UNLIMITED);
+    let answer = answer.map_err(|Stopped| CertificateError::Interrupted)?;
+    if question.is_won_by_attacker(answer) == goal.must_win {
+        Ok(answer)
+    } else {
+        Err(CertificateError::Unproved)
+    }
+}
