@@ -5,17 +5,16 @@ use foldhash::quality::RandomState;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// 8 MiB, which passes one stranger in a hundred when it holds five million addresses.
-const WORDS: usize = 1 << 20;
-
+/// With five addresses to a word, it passes one stranger in a hundred.
 pub struct Filter {
     words: Vec<AtomicU64>,
     hasher: RandomState,
 }
 
 impl Filter {
-    pub fn new() -> Self {
-        let words = std::iter::repeat_with(AtomicU64::default).take(WORDS).collect();
+    /// `words` must be a power of two.
+    pub fn new(words: usize) -> Self {
+        let words = std::iter::repeat_with(AtomicU64::default).take(words).collect();
         Self { words, hasher: RandomState::default() }
     }
 
@@ -23,7 +22,7 @@ impl Filter {
     fn bits(&self, address: Address) -> (&AtomicU64, u64) {
         let hash = self.hasher.hash_one(address);
         let bits = (0..4).fold(0, |bits, index| bits | 1 << (hash >> (32 + 6 * index) & 63));
-        (&self.words[hash as usize % WORDS], bits)
+        (&self.words[hash as usize & (self.words.len() - 1)], bits)
     }
 
     pub fn insert(&self, address: Address) {

@@ -3,6 +3,7 @@
 use super::CacheError;
 use super::address::{Address, Record};
 use super::block::{BLOCK_BYTES, Block, Header};
+use super::filter::Filter;
 use crate::game::Fact;
 use dashmap::DashMap;
 use std::fs::{self, File};
@@ -12,8 +13,15 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
 
-/// Bounds the memory of [`Snapshot::first_addresses`].
-const MOST_FIRST_ADDRESSES: u64 = 1 << 16;
+/// Bounds the memory of [`Snapshot::summaries`].
+const MOST_SUMMARIES: u64 = 1 << 16;
+const SUMMARY_WORDS: usize = 16;
+
+/// What spares a look-up a block that has been read before.
+struct Summary {
+    first: Address,
+    addresses: Filter,
+}
 
 /// A cache file as it stood when it was opened.
 #[derive(Default)]
@@ -28,8 +36,7 @@ pub struct Snapshot {
     saved_blocks: u64,
     modified: Option<SystemTime>,
     damaged: AtomicBool,
-    /// Spares a binary search the blocks that it has read before.
-    first_addresses: DashMap<u64, Address, foldhash::quality::RandomState>,
+    summaries: DashMap<u64, Summary, foldhash::quality::RandomState>,
 }
 
 impl Snapshot {
@@ -112,16 +119,19 @@ impl Snapshot {
     }
 
     fn first_address(&self, number: u64) -> Option<Address> {
-        if let Some(address) = self.first_addresses.get(&number) {
-            return Some(*address);
+        if let Some(summary) = self.summaries.get(&number) {
+            return Some(summary.first);
         }
-        let address = self.read(number)?.records[0].0;
-        if self.blocks <= MOST_FIRST_ADDRESSES
-            || (self.first_addresses.len() as u64) < MOST_FIRST_ADDRESSES
-        {
-            self.first_addresses.insert(number, address);
+        let records = self.read(number)?.records;
+        let first = records[0].0;
+        if self.blocks <= MOST_SUMMARIES || (self.summaries.len() as u64) < MOST_SUMMARIES {
+            let addresses = Filter::new(SUMMARY_WORDS);
+            for (address, _) in records {
+                addresses.insert(address);
+            }
+            self.summaries.insert(number, Summary { first, addresses });
         }
-        Some(address)
+        Some(first)
     }
 
     /// The facts filed under an address: at most one from each run, oldest first.
@@ -139,6 +149,10 @@ impl Snapshot {
                     }
                     _ => unsearched.end = middle,
                 }
+            }
+            let summary = self.summaries.get(&candidate?);
+            if summary.is_some_and(|summary| !summary.addresses.may_hold(address)) {
+                return None;
             }
             let records = self.read(candidate?)?.records;
             Some(records[records.binary_search_by_key(&address, |record| record.0).ok()?].1)

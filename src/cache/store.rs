@@ -26,6 +26,8 @@ const SMALL_FILE: u64 = 128;
 
 /// Saves of fewer records than this are not worth a [`Filter`].
 const LEAST_FILTERED: usize = 1000;
+/// 8 MiB.
+const FILTER_WORDS: usize = 1 << 20;
 
 /// No lock here guards an invariant that a panic could break.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -61,6 +63,8 @@ pub struct Store {
     withdrawn: Mutex<BTreeSet<Address>>,
     /// Held for a whole save.
     saving: Mutex<()>,
+    /// Held by the thread that saves because too many facts are waiting.
+    making_room: Mutex<()>,
     save_failed: AtomicBool,
     warnings: Mutex<Warnings>,
 }
@@ -121,10 +125,12 @@ impl Store {
     pub fn add(&self, position: &Position, fact: Fact) -> Result<(), Contradiction> {
         debug_assert!(fact.is_secured());
         if self.waiting.load(Relaxed) >= MOST_RECENT {
+            let _one_at_a_time = lock(&self.making_room);
             if self.save_failed.load(Relaxed) {
                 return Ok(());
+            } else if self.waiting.load(Relaxed) >= MOST_RECENT {
+                self.save_or_warn();
             }
-            self.save_or_warn();
         }
         let (address, symmetry) = Address::of(position);
         let mut known = self.recent.entry(address).or_default();
@@ -260,8 +266,10 @@ impl Store {
             ));
         }
         let earlier = appended.filter(|_| is_sole_change.get()).and_then(|records| {
-            let start =
-                || (records.len() >= LEAST_FILTERED).then(|| (before, Filter::new().into()));
+            let start = || {
+                (records.len() >= LEAST_FILTERED)
+                    .then(|| (before, Filter::new(FILTER_WORDS).into()))
+            };
             earlier
                 .or_else(start)
                 .inspect(|(_, added)| records.iter().for_each(|record| added.insert(record.0)))

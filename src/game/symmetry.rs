@@ -7,6 +7,19 @@ use super::{Move, Position, Square, Squares};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symmetry(usize);
 
+static SQUARE_IMAGES: [[u8; 9]; 8] = {
+    let (mut images, mut index) = ([[0; 9]; 8], 0);
+    while index < 8 * 9 {
+        let (symmetry, square) = (index / 9, index % 9);
+        let column = if symmetry & 1 == 0 { square % 3 } else { 2 - square % 3 };
+        let row = if symmetry & 2 == 0 { square / 3 } else { 2 - square / 3 };
+        images[symmetry][square] =
+            if symmetry & 4 == 0 { row * 3 + column } else { column * 3 + row } as u8;
+        index += 1;
+    }
+    images
+};
+
 static SET_IMAGES: [[u16; 512]; 8] = {
     let mut images = [[0; 512]; 8];
     let mut index = 0;
@@ -25,9 +38,7 @@ impl Symmetry {
 
     /// Where the square with this index goes.
     pub(crate) const fn index(self, square: usize) -> usize {
-        let column = if self.0 & 1 == 0 { square % 3 } else { 2 - square % 3 };
-        let row = if self.0 & 2 == 0 { square / 3 } else { 2 - square / 3 };
-        if self.0 & 4 == 0 { row * 3 + column } else { column * 3 + row }
+        SQUARE_IMAGES[self.0][square] as usize
     }
 
     /// The symmetry that undoes this one.

@@ -110,17 +110,16 @@ impl ThreadPool {
         };
         let pools: io::Result<Vec<Self>> = (0..count).map(pool).collect();
         let pools = pools.unwrap_or_default();
-        if pools.is_empty() || self.own_table().resize(whole - count * bytes_of_each).is_err() {
-            return vec![];
+        if !pools.is_empty() {
+            self.own_table().resize(whole - count * bytes_of_each);
+            self.whole_bytes = Some(whole);
         }
-        self.whole_bytes = Some(whole);
         pools
     }
 
     pub fn take_back(&mut self) {
         if let Some(bytes) = self.whole_bytes.take() {
-            // The smaller table still works.
-            let _ = self.own_table().resize(bytes);
+            self.own_table().resize(bytes);
         }
     }
 

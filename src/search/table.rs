@@ -146,9 +146,15 @@ impl Table {
     }
 
     /// Also empties it. The old memory goes first, since a limit on addresses may not allow both.
-    pub fn resize(&mut self, bytes: usize) -> io::Result<()> {
-        *self = Self::new(0)?;
-        Self::new(bytes).map(|table| *self = table)
+    /// If the system refuses so much, it takes a half, a quarter and so on.
+    pub fn resize(&mut self, bytes: usize) {
+        for bytes in [0, bytes] {
+            if let Some(table) =
+                (0..usize::BITS).find_map(|halvings| Self::new(bytes >> halvings).ok())
+            {
+                *self = table;
+            }
+        }
     }
 
     #[inline]

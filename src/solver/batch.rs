@@ -66,16 +66,18 @@ impl Solver {
         let pools = self.pool.lend(TRIAL_TABLE_BYTES);
         let result = thread::scope(|scope| {
             let (places, in_order) = mpsc::sync_channel(ROWS_AHEAD * pools.len());
+            let mut has_workers = false;
             for pool in pools {
                 let (mut solver, places) = (self.beside(pool), places.clone());
                 let (rows, cores, job) = (&rows, &cores, &job);
                 // The rows of a thread that cannot start go to the others.
-                let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                let worker = thread::Builder::new().spawn_scoped(scope, move || {
                     while let Some((row, place)) = take_row(rows, &places) {
                         let _one_core = cores.read();
                         let _ = place.send(solver.try_row(row, query, job));
                     }
                 });
+                has_workers |= worker.is_ok();
             }
             drop(places);
             let tried = in_order.into_iter().map_while(|place| place.recv().ok());
@@ -83,13 +85,17 @@ impl Solver {
                 let row = rows.lock().unwrap_or_else(PoisonError::into_inner).next()?;
                 Some(Trial { row, output: None, time: Duration::ZERO, contradictions: vec![] })
             });
-            for Trial { row, output, mut time, contradictions } in tried.chain(untried) {
+            for Trial { row, output, mut time, contradictions } in
+                tried.chain(untried.take(if has_workers { 0 } else { usize::MAX }))
+            {
                 self.contradictions.extend(contradictions);
                 let mut is_last = false;
                 let output = output.unwrap_or_else(|| {
                     let (_all_cores, start) = (cores.write(), Instant::now());
                     let rest = query.with_time(query.time.map(|whole| whole.saturating_sub(time)));
+                    self.follows_trial = has_workers;
                     let output = job(self, &row, &rest);
+                    self.follows_trial = false;
                     time += start.elapsed();
                     is_last = self.pool.monitor().is_interrupted();
                     output

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 /// A look-up costs about as much as a hundred nodes, so it waits until a node has proved costly.
-const RECALL_AT: f32 = 4000.0;
+pub const RECALL_AT: f32 = 4000.0;
 const RECORD_AT: f32 = 8000.0;
 
 pub struct Knowledge {

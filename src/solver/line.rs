@@ -164,7 +164,7 @@ pub fn find_distances(
             let fair = session.pool.share(budget, 1.0 / (open.len() + 1) as f64);
             let nodes = match query.prover() {
                 _ if query.distance => u64::MAX,
-                _ if inquiry.nodes == 0 => continue,
+                _ if inquiry.nodes == 0 && !session.follows_trial => continue,
                 Engine::AlphaBeta => UNASKED_DISTANCE_NODES.max(inquiry.nodes),
                 Engine::Auto if inquiry.line.len() <= SHORT_LINE => SHORT_LINE_NODES,
                 _ => continue,

@@ -42,6 +42,7 @@ pub struct Solver {
     pub(crate) instruction_set: InstructionSet,
     writes_certificates: bool,
     certificate_bytes: usize,
+    follows_trial: bool,
     /// What was proved of the last move chosen. The table holds that proof.
     pub(crate) last_choice: Value,
     /// Those that no cache has told the user of.
@@ -71,6 +72,7 @@ impl Solver {
             cache: None,
             writes_certificates: settings.certificates,
             contradictions: vec![],
+            follows_trial: false,
             instruction_set,
             certificate_bytes: kept + CERTIFICATE_BYTES,
             last_choice: Value::Unknown,
@@ -140,7 +142,8 @@ impl Solver {
     pub(crate) fn in_session<R>(&mut self, mut work: impl FnMut(&mut Session) -> R) -> R {
         let mut attempt = |solver: &mut Self, trusts_cache| {
             let known = Knowledge::new(solver.cache.clone(), trusts_cache);
-            let mut session = Session { pool: &mut solver.pool, known };
+            let mut session =
+                Session { pool: &mut solver.pool, known, follows_trial: solver.follows_trial };
             let result = work(&mut session);
             let contradictions = session.known.contradictions();
             if !contradictions.is_empty() {

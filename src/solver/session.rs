@@ -10,6 +10,8 @@ use crate::search::ThreadPool;
 pub struct Session<'a> {
     pub pool: &'a mut ThreadPool,
     pub known: Knowledge,
+    /// A batch's trial of this same job was cut short, so what the cache says may be half done.
+    pub follows_trial: bool,
 }
 
 impl Session<'_> {

@@ -1,10 +1,10 @@
 //! Rows side by side.
 
-use crate::helpers::{HARD, LOST, Sandbox};
+use crate::helpers::{HARD, LOST, Sandbox, rows};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 use std::sync::Mutex;
-use uttt::{Monitor, Position, Query, Settings, Solver};
+use uttt::{Cache, Engine, Monitor, MoveAnalysis, Position, Query, Settings, Solver, Value};
 
 #[test]
 fn easy_rows_are_the_same_on_any_number_of_threads() {
@@ -65,4 +65,35 @@ fn a_row_is_answered_while_the_input_is_silent_and_a_closed_output_ends_the_run(
     assert!(BufReader::new(output).lines().next().unwrap().unwrap().starts_with(LOST));
     writeln!(input, "{LOST}").unwrap();
     child.wait().unwrap();
+}
+
+#[test]
+fn a_row_that_runs_again_keeps_the_distances_of_its_short_wins() {
+    let sandbox = Sandbox::new();
+    let positions = sandbox.run("sample -n 8 --ply 52-56 --format csv", &[]).text();
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut solver = Solver::new(&Settings::default().with_threads(2)).unwrap();
+    solver.replace_cache(Cache::open(folder.path().join("cache"), &Monitor::default()).ok());
+    let query = Query::default().with_time(None);
+    let rows = rows(&positions).into_iter().map(|row| row["position"].parse::<Position>().unwrap());
+    let job = |solver: &mut Solver, position: &Position, query: &Query| {
+        if solver.nodes_by_thread().len() == 1 {
+            // The trial caches the results without distances, and then runs out.
+            solver.analyze(position, &query.with_engine(Engine::Proof));
+            solver.solve(&"ee".parse().unwrap(), query);
+        }
+        solver.analyze(position, query)
+    };
+    let mut short = 0;
+    let check = |_: &mut Solver, _, moves: Vec<MoveAnalysis>, _| {
+        for MoveAnalysis { solution, .. } in moves {
+            if solution.value != Value::Draw && solution.line.len() <= 3 {
+                assert!(solution.plies.is_some());
+                short += usize::from(solution.line.len() > 1);
+            }
+        }
+        Ok::<(), ()>(())
+    };
+    solver.batch(rows, &query, job, check).unwrap();
+    assert!(short > 0);
 }

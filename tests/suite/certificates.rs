@@ -59,6 +59,19 @@ fn the_command_writes_a_proof_cold_warm_and_with_each_engine() {
 }
 
 #[test]
+fn a_proof_in_many_pieces_verifies_on_any_number_of_threads_and_after_resuming() {
+    for options in ["--threads 1", "--threads 2", "--threads 7", "--threads 3 --memory 2MiB"] {
+        let sandbox = Sandbox::new();
+        sandbox.run("solve --nodes 100000", &[crate::helpers::HARD]).text();
+        sandbox
+            .run(&format!("solve --certificate proof {options}"), &[crate::helpers::HARD])
+            .text();
+        assert!(sandbox.read("proof").len() > 500_000);
+        assert_eq!(sandbox.run("verify proof --format csv", &[]).row()["result"], "draw");
+    }
+}
+
+#[test]
 fn a_finished_game_has_a_certificate_and_an_unproved_one_has_none() {
     let sandbox = Sandbox::new();
     sandbox.run("solve --moves ii --certificate proof", &[LAST_CELL]).text();

@@ -5,11 +5,13 @@
 
 mod walk;
 
+use super::knowledge::RECALL_AT;
 use crate::certificate::{
     CertificateError, Claim, Goal, MAGIC, MAX_CERTIFICATE_BYTES, MAX_POSITIONS, VERSION,
 };
-use crate::game::{Position, Value};
-use crate::search::ThreadPool;
+use crate::game::{ExactKey, Position, Value};
+use crate::search::{ThreadPool, proof};
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -17,6 +19,10 @@ use walk::{Chunk, Listing, Strategy};
 
 /// The pieces for each thread that may wait for an earlier one.
 const PIECES_AHEAD: usize = 4;
+/// Bounds their memory, however many threads there are.
+const MOST_PIECES_AHEAD: usize = 64;
+/// An entry with less work than this was not recalled from the cache.
+const SMALL_WORK: f32 = RECALL_AT / 2.0;
 
 type Written<T = ()> = Result<T, CertificateError>;
 
@@ -51,14 +57,12 @@ fn write_strategy(
     memory: usize,
     output: &mut Counted<impl Write>,
 ) -> Written {
-    // One search from the root lets all threads share the work.
-    if goal.is_met(position).is_none() {
-        walk::prove(pool, position, goal)?;
-    }
+    prove_top(pool, position, goal, &mut HashSet::new())?;
     let strategy = &Strategy::new(position, goal, memory);
     pool.split(|pools| {
         thread::scope(|scope| {
-            let (pieces, in_order) = mpsc::sync_channel(PIECES_AHEAD * pools.len());
+            let (pieces, in_order) =
+                mpsc::sync_channel(MOST_PIECES_AHEAD.min(PIECES_AHEAD * pools.len()));
             for (index, pool) in pools.iter_mut().enumerate() {
                 let pieces = pieces.clone();
                 let walk = move || strategy.walk(pool, &pieces);
@@ -71,6 +75,33 @@ fn write_strategy(
             join(in_order, output)
         })
     })
+}
+
+/// Proves the large subtrees on all threads, since those from the cache or from an earlier run are
+/// in the table without their insides. Returns a subtree's work, and corrects it in the table.
+fn prove_top(
+    pool: &mut ThreadPool,
+    position: &Position,
+    goal: Goal,
+    seen: &mut HashSet<ExactKey>,
+) -> Written<f32> {
+    if goal.is_met(position).is_some() || seen.contains(&ExactKey::of(position)) {
+        return Ok(0.0);
+    }
+    let (answer, state) = (walk::prove(pool, position, goal)?, goal.question(*position).state());
+    let work = proof::work_on(pool.table(), &state);
+    if work < SMALL_WORK {
+        return Ok(work);
+    }
+    seen.insert(ExactKey::of(position));
+    let mut inside = 0.0;
+    for mv in
+        position.legal_moves().filter(|&mv| answer.winning_move().is_none_or(|best| mv == best))
+    {
+        inside += prove_top(pool, &position.after(mv), goal, seen)?;
+    }
+    proof::store(pool.table(), &state, answer, work.max(inside));
+    Ok(work.max(inside))
 }
 
 fn join(pieces: Receiver<Receiver<Written<Chunk>>>, output: &mut Counted<impl Write>) -> Written {

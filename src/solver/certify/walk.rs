@@ -14,12 +14,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
 /// A map entry, with its share of empty slots and of the old map while it grows.
-const BYTES_PER_POSITION: usize = 72;
+const BYTES_PER_POSITION: usize = 88;
 /// A subtree whose proof took no more nodes than this is one thread's.
-const PIECE_WORK: f32 = if cfg!(test) { 100.0 } else { 20_000.0 };
-const CHUNK_BYTES: usize = 16 << 10;
+const PIECE_WORK: f32 = 20_000.0;
+const CHUNK_BYTES: usize = 32 << 10;
 /// The chunks of one piece that may wait for an earlier piece.
-const CHUNKS_AHEAD: usize = 8;
+const CHUNKS_AHEAD: usize = 6;
 
 /// Where a position is listed: in which piece, and after how many others of that piece.
 #[derive(Clone, Copy, Default)]
@@ -192,7 +192,8 @@ impl Piece<'_> {
         self.next.number += 1;
         self.chunk.listed += 1;
         self.chunk.text.extend(b" (");
-        if self.chunk.text.len() >= CHUNK_BYTES { self.flush() } else { Ok(()) }
+        let bytes = self.chunk.text.len() + size_of_val(&self.chunk.references[..]);
+        if bytes >= CHUNK_BYTES { self.flush() } else { Ok(()) }
     }
 
     /// A move that meets the goal: for choice, one that needs nothing more to be written.
