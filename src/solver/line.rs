@@ -4,7 +4,7 @@ use super::inquiry::Inquiry;
 use super::prove::ask;
 use super::session::Session;
 use super::{Engine, Query};
-use crate::game::{Contradiction, Fact, Move, Position, Question, Side, Value};
+use crate::game::{Contradiction, ExactKey, Fact, Move, Position, Question, Side, Value};
 use crate::search::alpha_beta::{self, Reach};
 use crate::search::{Budget, Stopped, Table, proof};
 
@@ -73,10 +73,14 @@ fn evident_move(position: Position, fact: Fact) -> Option<Move> {
         return None;
     }
     let settled_after = |mv: Move| state.peek(mv).settled();
+    // Like the cache, it gives all mirror images the same line.
+    let symmetry = ExactKey::canonical(&position).1;
+    let place = |mv: Move| symmetry.of_move(mv);
     if fact.value == Value::Loss {
-        state.moves().max_by_key(|&mv| settled_after(mv).is_none())
+        state.moves().max_by_key(|&mv| (settled_after(mv).is_none(), place(mv)))
     } else {
-        state.moves().find(|&mv| settled_after(mv) == Some(successful))
+        let keeping = state.moves().filter(|&mv| settled_after(mv) == Some(successful));
+        keeping.min_by_key(|&mv| place(mv))
     }
 }
 

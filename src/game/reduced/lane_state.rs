@@ -149,6 +149,16 @@ impl LaneState {
         overview
     }
 
+    /// Whether a tie or the count of boards may matter after the next move. The lanes follow neither.
+    #[inline(always)]
+    fn needs_more_than_lines(&self, turn: Turn) -> bool {
+        // A board that the defender wins cuts the lead by two, and a lead of one has vital boards.
+        let is_close = turn.mover == Defender
+            && self.boards(Attacker, Possible).len() <= self.boards(Defender, Owned).len() + 3;
+        turn.rules.ties_count()
+            || turn.rules.majority_wins() && (is_close || self.open().is_single())
+    }
+
     /// It holds where [`Overview::safe_cells`] does.
     #[inline(always)]
     pub fn board_moves<L: Lanes>(&self, lanes: L, turn: Turn, board: usize) -> BoardMoves<L> {
@@ -178,8 +188,7 @@ impl LaneState {
 
         let mut cells = Squares::from_low_bits(marks.summary);
         let (mut succeeding, mut needing_search) = (Squares::NONE, Squares::NONE);
-        if turn.rules.last_mover_can_lose() {
-            // There a tie or a count of boards can end the game, which the lanes do not follow.
+        if self.needs_more_than_lines(turn) {
             let may_tie = if turn.rules.ties_count() { cornering } else { Squares::NONE };
             let special = cells & (marks.deciding | may_tie);
             for cell in special.iter() {
