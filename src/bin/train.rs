@@ -14,6 +14,10 @@ enum Job {
     Play,
     /// The move order alone, for the built-in proof network
     Ordering,
+    /// The large network that guides large proofs
+    Guide,
+    /// Its costs alone, for the built-in guide
+    GuideCosts,
 }
 
 /// Train one of uttt's networks from its own games and proofs
@@ -53,6 +57,8 @@ fn main() -> io::Result<()> {
     match job {
         Job::Proof => train::proof::train(options, report),
         Job::Play => train::play::train(options, report),
+        Job::Guide => train::guide::train(options, report),
+        Job::GuideCosts => train::guide::costs::train(options, report),
         Job::Ordering => train::ordering::train(options, report),
     }
 }

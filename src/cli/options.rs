@@ -106,6 +106,9 @@ pub struct ResourceOptions {
     /// Try another proof network. Only the speed changes
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     proof_network: Option<PathBuf>,
+    /// Try another guide for large proofs. Only the speed changes
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    guide_network: Option<PathBuf>,
     /// Try another network for estimates and play
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     play_network: Option<PathBuf>,
@@ -117,6 +120,7 @@ impl ResourceOptions {
         settings.threads = self.threads.map_or(settings.threads, usize::from);
         settings.memory = self.memory.map(|size| size.as_u64());
         settings.portable = self.portable;
+        settings.guide_network.clone_from(&self.guide_network);
         settings.proof_network.clone_from(&self.proof_network);
         settings.play_network.clone_from(&self.play_network);
         settings.with_monitor(monitor)

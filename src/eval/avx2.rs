@@ -178,6 +178,12 @@ impl Lanes for Avx2Lanes {
     }
 
     #[inline(always)]
+    fn times_fraction(self, fraction: Self) -> Self {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        Self(unsafe { _mm256_mulhrs_epi16(self.0, fraction.0) })
+    }
+
+    #[inline(always)]
     fn min(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
         Self(unsafe { _mm256_min_epu16(self.0, other.0) })

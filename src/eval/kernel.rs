@@ -147,6 +147,13 @@ impl Lanes for PortableLanes {
     }
 
     #[inline(always)]
+    fn times_fraction(self, fraction: Self) -> Self {
+        let product =
+            |lane: usize| i32::from(self.0[lane] as i16) * i32::from(fraction.0[lane] as i16);
+        Self(from_fn(|lane| ((product(lane) + (1 << 14)) >> 15) as u16))
+    }
+
+    #[inline(always)]
     fn min(self, other: Self) -> Self {
         Self(from_fn(|lane| self.0[lane].min(other.0[lane])))
     }

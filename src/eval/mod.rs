@@ -7,6 +7,7 @@ mod avx512;
 mod evaluator;
 pub(crate) mod features;
 mod file;
+pub(crate) mod guide;
 mod kernel;
 pub(crate) mod network;
 pub(crate) mod ordering;
@@ -15,7 +16,8 @@ mod row_cache;
 mod tests;
 
 pub(crate) use evaluator::{Evaluator, Outlook};
-pub(crate) use file::{Network, Networks};
+pub(crate) use file::{Format, Network, Networks};
+pub(crate) use guide::Guide;
 #[cfg(any(test, feature = "train"))]
 pub(crate) use kernel::Portable;
 pub(crate) use kernel::{InstructionSet, Kernel, Task};

@@ -1,6 +1,6 @@
 use super::network::{CEILING, Row, head_index};
 use super::*;
-use crate::game::{State, Symmetry, Turn};
+use crate::game::{Question, State, Symmetry, Turn};
 use crate::testing::{questions, random_positions};
 
 /// The network as it is defined, with nothing cached or shared.
@@ -58,4 +58,46 @@ fn they_agree_where_sums_overflow_too() {
     let mut network: Box<network::Weights> = bytemuck::zeroed_box();
     fastrand::Rng::with_seed(1).fill(bytemuck::bytes_of_mut(&mut *network));
     check_all_paths_agree(&network.into());
+}
+
+#[test]
+fn the_guide_is_the_same_in_every_kernel_and_in_any_company() {
+    let mut noise: Box<guide::Weights> = bytemuck::zeroed_box();
+    fastrand::Rng::with_seed(1).fill(bytemuck::bytes_of_mut(&mut *noise));
+    let positions = random_positions(1);
+    let states: Vec<State> = questions(&positions).map(|(_, _, state)| state).step_by(7).collect();
+    for network in [Networks::built_in().guide, noise.into()] {
+        let mut portable = Guide::new(network.clone(), InstructionSet::Portable);
+        let alone: Vec<Outlook> =
+            states.iter().flat_map(|&state| portable.assess(&[state])).collect();
+        for instruction_set in InstructionSet::available() {
+            assert_eq!(Guide::new(network.clone(), instruction_set).assess(&states), alone);
+        }
+    }
+}
+
+/// Inputs that no longer fit the weights would change no result, so nothing else would show it.
+#[test]
+fn the_guide_knows_the_suite_better_than_the_proof_network() {
+    let Networks { proof, guide, .. } = Networks::built_in();
+    let mut guide = Guide::new(guide, InstructionSet::fastest());
+    let (mut small, mut losses) = (Evaluator::new(proof, InstructionSet::fastest()), [0.0; 2]);
+    for row in include_str!("../../data/solve-suite.csv").lines().skip(1) {
+        let fields: Vec<&str> = row.split(',').collect();
+        let position = crate::Reader::new(crate::Rules::Standard).position(fields[1]).unwrap();
+        let questions = [Question::about_mover(position), Question::about_opponent(position)];
+        for (question, succeeds) in
+            questions.into_iter().zip([fields[2] == "win", fields[2] != "loss"])
+        {
+            let state = question.state();
+            if ["win", "draw", "loss"].contains(&fields[2]) && state.foregone().is_none() {
+                for (loss, outlook) in
+                    losses.iter_mut().zip([guide.assess(&[state])[0], small.assess(&state)])
+                {
+                    *loss -= (outlook.chance() - f32::from(!succeeds)).abs().ln();
+                }
+            }
+        }
+    }
+    assert!(losses[0] < 0.95 * losses[1], "{losses:?}");
 }

@@ -5,7 +5,7 @@ use super::first_numbers::FirstNumbers;
 use super::pool::Scratch;
 use super::proof_numbers::Numbers;
 use super::{Table, ThreadPool};
-use crate::eval::{Evaluator, InstructionSet, Kernel, Networks, Task};
+use crate::eval::{Evaluator, Guide, InstructionSet, Kernel, Networks, Task};
 use crate::game::{Key, LaneState, Lanes, Move, State, Turn};
 
 /// A move that needs searching.
@@ -20,6 +20,7 @@ pub struct Child {
 
 pub struct ExactScratch {
     pub evaluator: Evaluator,
+    pub guide: Guide,
     pub first_numbers: FirstNumbers,
     /// The children of every node on the current path, as a stack.
     pub children: Vec<Child>,
@@ -31,6 +32,7 @@ impl Scratch for ExactScratch {
     fn new(networks: &Networks, instruction_set: InstructionSet) -> Self {
         Self {
             evaluator: Evaluator::new(networks.proof.clone(), instruction_set),
+            guide: Guide::new(networks.guide.clone(), instruction_set),
             first_numbers: FirstNumbers::new(),
             children: vec![],
             endgame: Endgame::new(networks.proof.clone(), instruction_set),

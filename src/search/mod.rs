@@ -15,6 +15,7 @@ pub(crate) mod play_state;
 mod pool;
 pub(crate) mod proof;
 mod proof_numbers;
+mod second_opinion;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;

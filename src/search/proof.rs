@@ -209,6 +209,7 @@ impl Prover<'_, '_> {
             child.numbers =
                 self.scratch.first_numbers.of(&mut self.scratch.evaluator, state, child);
         }
+        self.scratch.consult_guide(self.worker, state, first);
         None
     }
 
@@ -284,7 +285,7 @@ impl Prover<'_, '_> {
         if child_thresholds.failure <= child.numbers.failure {
             child_thresholds.failure = child.numbers.failure * tuning::PATIENCE;
         }
-        let size = child.numbers.success.min(child.numbers.failure).max(child.work);
+        let size = child.numbers.size().max(child.work);
         let virtual_losses = self.worker.virtual_losses.filter(|_| shared);
         let (key, next) = (child.key, &state.after(child.mv));
         virtual_losses.inspect(|virtual_losses| virtual_losses.enter(key));

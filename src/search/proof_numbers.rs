@@ -1,6 +1,6 @@
 //! Proof numbers: estimates of the work left to settle a node either way.
 
-use super::tuning::proof::{COST_POWER, ODDS_POWER};
+use super::tuning::proof::{COST_POWER, GUIDE_DISCOUNT, GUIDE_ODDS_POWER, GUIDE_SHARE, ODDS_POWER};
 use crate::eval::Outlook;
 use crate::eval::network::UNIT;
 use crate::game::{Answer, Move};
@@ -29,9 +29,28 @@ impl Numbers {
     /// The first numbers of a leaf: each proof's expected cost, raised as it grows less likely.
     #[inline(always)]
     pub fn of_outlook(outlook: Outlook) -> Self {
+        Self::with_odds_power(outlook, ODDS_POWER)
+    }
+
+    /// The same from the guide, whose odds deserve more trust. The two networks err in different
+    /// ways, so a blend of their costs is better than either.
+    pub fn of_guide(guide: Outlook, small: Outlook) -> Self {
+        let blend = |guide: i32, small: i32| {
+            small + (((guide - small) as f32 - GUIDE_DISCOUNT * UNIT as f32) * GUIDE_SHARE) as i32
+        };
+        let blended = Outlook {
+            logit: guide.logit,
+            success_cost: blend(guide.success_cost, small.success_cost),
+            failure_cost: blend(guide.failure_cost, small.failure_cost),
+        };
+        Self::with_odds_power(blended, GUIDE_ODDS_POWER)
+    }
+
+    #[inline(always)]
+    fn with_odds_power(outlook: Outlook, odds_power: f32) -> Self {
         let cost = |log: i32| power_of_two(log as f32 * (2.0 * COST_POWER));
         let odds =
-            power_of_two(outlook.logit.abs() as f32 * (std::f32::consts::LOG2_E * ODDS_POWER));
+            power_of_two(outlook.logit.abs() as f32 * (std::f32::consts::LOG2_E * odds_power));
         let (likely, unlikely) = (1.0 + 1.0 / odds, 1.0 + odds);
         let (success, failure) =
             if outlook.logit > 0 { (likely, unlikely) } else { (unlikely, likely) };
@@ -39,6 +58,12 @@ impl Numbers {
             success: cost(outlook.success_cost) * success,
             failure: cost(outlook.failure_cost) * failure,
         }
+    }
+
+    /// The work left on the cheaper proof.
+    #[inline]
+    pub fn size(self) -> f32 {
+        self.success.min(self.failure)
     }
 
     #[inline]

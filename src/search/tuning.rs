@@ -12,6 +12,19 @@ pub mod proof {
     /// The powers to which a leaf's expected cost and the odds against it are raised.
     pub const COST_POWER: f32 = 0.9;
     pub const ODDS_POWER: f32 = 0.6;
+    /// The guide judges the children of a node that looks at least this large...
+    pub const GUIDED_SIZE: f32 = 20_000.0;
+    /// ...unless they look this many times as dear as the best, and small besides.
+    pub const GUIDED_SPREAD: f32 = 8.0;
+    /// With fewer nodes left in the budget, it would not repay its time.
+    pub const GUIDED_BUDGET: u64 = 100_000;
+    /// Its share in the logarithm of a cost, beside the proof network's, and the power of its odds.
+    pub const GUIDE_SHARE: f32 = 0.7;
+    pub const GUIDE_ODDS_POWER: f32 = 1.3;
+    /// Its costs are lowered by this much of a power of 4, to the scale of the numbers beneath them.
+    pub const GUIDE_DISCOUNT: f32 = 0.36;
+    /// What its opinion is worth keeping in the table for, in nodes.
+    pub const GUIDE_WORK: f32 = 60.0;
     /// The search stays in the best child until it looks this much dearer than the next best.
     pub const PATIENCE: f32 = 1.1;
     /// A new child that looks no larger than this goes to the plain search...

@@ -69,6 +69,16 @@ impl<'a> Worker<'a> {
         (self.nodes - nodes) as i64 as f32
     }
 
+    /// What the budget held for all threads at the last look, less what this one has used since.
+    pub const fn nodes_left(&self) -> u64 {
+        self.last_node.saturating_sub(self.nodes)
+    }
+
+    /// For work that takes long and counts no node.
+    pub const fn poll_at_next_node(&mut self) {
+        self.next_poll = 0;
+    }
+
     /// Counts a node, unless it is time to stop.
     #[inline]
     pub fn count_node(&mut self) -> Result<(), Stopped> {

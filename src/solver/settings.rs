@@ -1,7 +1,7 @@
 //! The threads and the memory that work may use.
 
 use crate::Monitor;
-use crate::eval::{InstructionSet, Network, Networks};
+use crate::eval::{Format, InstructionSet, Network, Networks};
 use crate::search::ThreadPool;
 use std::io;
 use std::num::NonZero;
@@ -61,6 +61,8 @@ pub struct Settings {
     pub proof_network: Option<PathBuf>,
     /// The same for the network that estimates and plays.
     pub play_network: Option<PathBuf>,
+    /// The same for the large network that guides large proofs.
+    pub guide_network: Option<PathBuf>,
 }
 
 impl Default for Settings {
@@ -75,6 +77,7 @@ impl Default for Settings {
             monitor: Monitor::default(),
             proof_network: None,
             play_network: None,
+            guide_network: None,
         }
     }
 }
@@ -114,15 +117,19 @@ impl Settings {
     }
 
     pub(crate) fn networks(&self) -> Result<Networks, SettingsError> {
-        let load = |path: Option<&PathBuf>, built_in| match path {
-            Some(path) => Network::load(path)
-                .map_err(|reason| SettingsError::Network { path: path.clone(), reason }),
-            None => Ok(built_in),
-        };
-        let Networks { proof, play } = Networks::built_in();
+        fn load<W: Format>(
+            path: Option<&PathBuf>,
+            built_in: Network<W>,
+        ) -> Result<Network<W>, SettingsError> {
+            let Some(path) = path else { return Ok(built_in) };
+            Network::load(path)
+                .map_err(|reason| SettingsError::Network { path: path.clone(), reason })
+        }
+        let Networks { proof, play, guide } = Networks::built_in();
         Ok(Networks {
             proof: load(self.proof_network.as_ref(), proof)?,
             play: load(self.play_network.as_ref(), play)?,
+            guide: load(self.guide_network.as_ref(), guide)?,
         })
     }
 

@@ -4,21 +4,23 @@
 //! few rounds. The result depends on the options alone, not on the clock or the number of threads.
 
 mod games;
+pub mod guide;
 mod model;
 mod optimiser;
 pub mod ordering;
 pub mod play;
 pub mod proof;
+mod sample;
 #[cfg(test)]
 mod tests;
 mod walks;
 
 use crate::Monitor;
 use crate::eval::{InstructionSet, Networks};
-use crate::game::State;
 use crate::search::ThreadPool;
 use fastrand::Rng;
 use rayon::prelude::*;
+use sample::{Label, Sample, mean_losses};
 use std::io;
 
 const GAMES_PER_JOB: usize = 100;
@@ -48,23 +50,6 @@ pub struct Report<'a> {
     pub cost_loss: Option<f32>,
     /// The contents of the network's file.
     pub weights: &'a [u8],
-}
-
-/// A state that is not foregone, and what the network should say of it.
-#[derive(Clone, Copy)]
-struct Sample {
-    state: State,
-    label: Label,
-}
-
-#[derive(Clone, Copy)]
-enum Label {
-    /// The mover's chance of success, or for the play network its score, as a game suggests it.
-    Played { chance: f32 },
-    /// A proof of this many nodes.
-    Proved { succeeds: bool, work: f32 },
-    /// A proof that was given up after this many.
-    Unproved { work: f32 },
 }
 
 /// Collects the samples of at least `games` calls of `game`, on all threads.

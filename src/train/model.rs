@@ -1,6 +1,6 @@
 //! The network in floating point, with its gradient.
 
-use super::{Label, Sample};
+use super::{Sample, mean_losses};
 use crate::eval::features::{self, BLOCKS, Feature, ROWS};
 use crate::eval::network::{CEILING, HEAD_SHIFT, HEADS, OUTPUTS, UNIT, WIDTH, Weights, head_index};
 use crate::eval::{Kernel, Task};
@@ -119,7 +119,7 @@ impl Model {
         seen: &Activations,
         gradient: &mut [Row],
     ) {
-        let [result, if_success, if_failure] = errors(seen.outputs, sample.label);
+        let [result, if_success, if_failure] = sample.label.errors(seen.outputs);
         let errors = [result, COST_WEIGHT * if_success, COST_WEIGHT * if_failure];
         let first = ROWS + head_index(Turn::of(&sample.state)) * HEAD_ROWS;
         let (head, head_gradient) = (&self.rows[first..], &mut gradient[first..]);
@@ -147,25 +147,9 @@ impl Model {
         }
     }
 
-    /// The mean cross-entropy of the results, and the mean squared error of the proofs' costs.
     pub fn losses(&self, samples: &[Sample]) -> [f32; 2] {
-        let (mut sums, mut counts) = ([0.0; 2], [0.0; 2]);
-        for sample in samples {
-            let outputs = self.forward(&sample.state, &mut vec![]).outputs;
-            let target = match sample.label {
-                Label::Played { chance } => chance,
-                Label::Proved { succeeds, .. } => {
-                    let [_, if_success, if_failure] = errors(outputs, sample.label);
-                    sums[1] += (if_success + if_failure).powi(2);
-                    counts[1] += 1.0;
-                    f32::from(succeeds)
-                }
-                Label::Unproved { .. } => continue,
-            };
-            sums[0] += outputs[0].exp().ln_1p() - target * outputs[0];
-            counts[0] += 1.0;
-        }
-        [sums[0] / counts[0], sums[1] / counts[1]]
+        let outputs = |sample: &Sample| self.forward(&sample.state, &mut vec![]).outputs;
+        mean_losses(samples.iter().map(|sample| (sample.label, outputs(sample))))
     }
 
     pub fn quantised(&self) -> Box<Weights> {
@@ -188,21 +172,6 @@ impl Model {
             }
         }
         network
-    }
-}
-
-/// How far each output lies above its target. That is also the slope of its loss.
-fn errors([logit, if_success, if_failure]: [f32; OUTPUTS], label: Label) -> [f32; OUTPUTS] {
-    let chance = 1.0 / (1.0 + (-logit).exp());
-    let above = |cost: f32, work: f32| cost - work.log2() / 2.0;
-    match label {
-        Label::Played { chance: target } => [chance - target, 0.0, 0.0],
-        Label::Proved { succeeds: true, work } => [chance - 1.0, above(if_success, work), 0.0],
-        Label::Proved { succeeds: false, work } => [chance, 0.0, above(if_failure, work)],
-        // All that is known is that the proof costs more.
-        Label::Unproved { work } => {
-            [0.0, above(if_success, 2.0 * work).min(0.0), above(if_failure, 2.0 * work).min(0.0)]
-        }
     }
 }
 

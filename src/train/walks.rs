@@ -7,7 +7,7 @@
 
 use super::{Label, Sample};
 use crate::eval::Outlook;
-use crate::game::{Answer, Player, Position, Question, State};
+use crate::game::{Answer, Move, Player, Position, Question, State};
 use crate::search::proof::{self, ProofStore};
 use crate::search::{Budget, ThreadPool};
 use fastrand::Rng;
@@ -15,6 +15,8 @@ use std::sync::Mutex;
 
 /// The nodes that one step of a walk spends on average, by the network's own forecast.
 const WORK_PER_STEP: f32 = 110.0;
+const WORK_PER_LARGE_STEP: f32 = 3000.0;
+const SMALLEST_LARGE_PROOF: f32 = 200.0;
 const DEAREST_PROOF: f32 = 1_000_000.0;
 /// Subtrees of this size are sometimes kept, and those ten times as large always.
 const SMALLEST_SUBTREE: f32 = 80.0;
@@ -28,20 +30,45 @@ pub fn explore(
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
 ) {
+    walk(pool, game, rng, |pool, rng, question, work| {
+        if question.position.cells_left() <= most_cells.into() && rng.f32() < WORK_PER_STEP / work {
+            label(pool, question, work, rng, samples);
+        }
+    });
+}
+
+/// Adds samples of proofs that are forecast to be large. What they turn out to cost has no part in
+/// the choice, so the subtrees inside them are left out.
+pub fn large_proofs(
+    pool: &mut ThreadPool,
+    game: &[Position],
+    rng: &mut Rng,
+    samples: &mut Vec<Sample>,
+) {
+    walk(pool, game, rng, |pool, rng, question, work| {
+        if work > SMALLEST_LARGE_PROOF && rng.f32() < WORK_PER_LARGE_STEP / work {
+            samples.push(Sample {
+                state: question.state(),
+                label: prove(pool, question, 5.0 * work, None),
+            });
+        }
+    });
+}
+
+/// Visits a child of each step, with its forecast, unless that is far too dear.
+fn walk(
+    pool: &mut ThreadPool,
+    game: &[Position],
+    rng: &mut Rng,
+    mut visit: impl FnMut(&mut ThreadPool, &mut Rng, Question, f32),
+) {
     let mut next = start(game, rng);
     while let Some(question) = next {
         let children = children(pool, question);
-        let Some((chosen, outlook)) =
-            (if rng.f32() < 0.3 { cheapest(&children) } else { rng.choice(&children) })
-        else {
-            return;
-        };
-        let work = outlook.expected_work();
-        if question.state().cells_left() <= most_cells
-            && work < DEAREST_PROOF
-            && rng.f32() < WORK_PER_STEP / work
-        {
-            label(pool, *chosen, work, rng, samples);
+        let chosen = if rng.f32() < 0.3 { cheapest(&children) } else { rng.choice(&children) };
+        let Some(&(chosen, outlook)) = chosen else { return };
+        if outlook.expected_work() < DEAREST_PROOF {
+            visit(pool, rng, chosen, outlook.expected_work());
         }
         next = follow(&children, rng);
     }
@@ -68,7 +95,7 @@ pub fn small_wins(
 }
 
 /// A question after a move, and the network's opinion of it.
-type Child = (Question, Outlook);
+pub type Child = (Question, Outlook);
 
 fn start(game: &[Position], rng: &mut Rng) -> Option<Question> {
     let position = game[rng.usize(game.len() * 2 / 5..game.len())];
@@ -76,30 +103,28 @@ fn start(game: &[Position], rng: &mut Rng) -> Option<Question> {
     question.state().foregone().is_none().then_some(question)
 }
 
-/// Those that need a search. There are none if a move plainly succeeds.
-fn children(pool: &mut ThreadPool, question: Question) -> Vec<Child> {
-    let (state, mut children) = (question.state(), vec![]);
-    pool.evaluator().turn_to(&state);
-    for mv in state.moves() {
-        let child = state.after(mv);
-        match child.foregone() {
-            Some(side) if side == state.mover() => return vec![],
-            Some(_) => {}
-            None => children.push((
-                question.after(mv),
-                pool.evaluator().assess_child(&state, mv.board().index(), &child),
-            )),
-        }
-    }
-    children
+/// The moves that need a search. `None` if a move plainly succeeds.
+pub fn open_moves(state: &State) -> Option<Vec<Move>> {
+    let foregone = |mv: &Move| state.peek(*mv).foregone();
+    let succeeds = state.moves().any(|mv| foregone(&mv) == Some(state.mover()));
+    (!succeeds).then(|| state.moves().filter(|mv| foregone(mv).is_none()).collect())
 }
 
-fn cheapest(children: &[Child]) -> Option<&Child> {
+fn children(pool: &mut ThreadPool, question: Question) -> Vec<Child> {
+    let (state, evaluator) = (question.state(), pool.evaluator());
+    evaluator.turn_to(&state);
+    let child = |mv: Move| {
+        (question.after(mv), evaluator.assess_child(&state, mv.board().index(), &state.after(mv)))
+    };
+    open_moves(&state).into_iter().flatten().map(child).collect()
+}
+
+pub fn cheapest(children: &[Child]) -> Option<&Child> {
     children.iter().min_by_key(|(_, outlook)| 2 * outlook.failure_cost + outlook.logit.max(0))
 }
 
 /// The next step of a walk.
-fn follow(children: &[Child], rng: &mut Rng) -> Option<Question> {
+pub fn follow(children: &[Child], rng: &mut Rng) -> Option<Question> {
     let (best, outlook) = cheapest(children)?;
     if rng.f32() > outlook.chance() {
         return Some(*best);
@@ -116,19 +141,28 @@ fn label(
     rng: &mut Rng,
     samples: &mut Vec<Sample>,
 ) {
-    pool.clear_table();
-    let (start, subtrees) = (pool.nodes(), Subtrees::default());
-    let budget = Budget::UNLIMITED.at_most(start, (20.0 * forecast) as u64 + 4000);
-    let answer = proof::prove(pool, question, Some(&subtrees), budget);
-    let root = question.state();
+    let (root, subtrees) = (question.state(), Subtrees::default());
+    let label = prove(pool, question, forecast, Some(&subtrees));
     for (state, answer, work) in subtrees.0.into_inner().unwrap_or_default() {
         if state != root && rng.f32() < work / (10.0 * SMALLEST_SUBTREE) {
             samples.push(Sample { state, label: proved(answer, work) });
         }
     }
-    let work = (pool.nodes() - start) as f32;
-    let label = answer.map_or(Label::Unproved { work }, |answer| proved(answer, work));
     samples.push(Sample { state: root, label });
+}
+
+fn prove(
+    pool: &mut ThreadPool,
+    question: Question,
+    forecast: f32,
+    store: Option<&dyn ProofStore>,
+) -> Label {
+    pool.clear_table();
+    let start = pool.nodes();
+    let budget = Budget::UNLIMITED.at_most(start, (20.0 * forecast) as u64 + 4000);
+    let answer = proof::prove(pool, question, store, budget);
+    let work = (pool.nodes() - start) as f32;
+    answer.map_or(Label::Unproved { work }, |answer| proved(answer, work))
 }
 
 fn proved(answer: Answer, work: f32) -> Label {

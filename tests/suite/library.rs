@@ -115,6 +115,10 @@ fn a_network_from_a_file_changes_the_nodes_and_never_a_result() {
     let mut noisy = settings(2, 16 << 20);
     noisy.proof_network = Some(sandbox.path().join("noise"));
     noisy.play_network = Some(sandbox.path().join("noise"));
+    let mut guide = std::fs::read(project_file("data/guide-network.bin")).unwrap();
+    fastrand::Rng::with_seed(1).fill(&mut guide[64..]);
+    sandbox.write("guide", &guide);
+    noisy.guide_network = Some(sandbox.path().join("guide"));
     let (mut misled, mut usual, mut differing) = (Solver::new(&noisy).unwrap(), solver(2), 0);
     for (game, position) in Rules::ALL.iter().flat_map(|&rules| random_games(rules, 13).take(15)) {
         let solution = misled.solve(&position, &query(|_| ()));
@@ -131,6 +135,24 @@ fn a_network_from_a_file_changes_the_nodes_and_never_a_result() {
     sandbox.write("cut", &sandbox.read("copy")[..1000]);
     sandbox.run("solve --proof-network cut", &[]).says(2, "a network of its shape has");
     sandbox.run("solve --proof-network missing", &[]).says(2, "missing");
+    sandbox.run("solve --guide-network copy", &[]).says(2, "not a uttt network of that kind");
+}
+
+#[test]
+fn the_guide_leads_large_proofs_and_decides_nothing() {
+    const LARGE: &str = "X;.....X@..;....XX..O/OO....OX./O.X....../.X.O.O.O./...XO..../X..X.OX../.X....OX./.X.X..OO./..O.....X";
+    let sandbox = Sandbox::new();
+    let mut blank = std::fs::read(project_file("data/guide-network.bin")).unwrap();
+    blank[64..].fill(0);
+    sandbox.write("blank", &blank);
+    let solve = |options: &str| {
+        let command = format!("solve --threads 1 --no-cache --format csv --time 10m {options}");
+        let row = sandbox.run(&command, &[LARGE]).row();
+        (row["result"].clone(), row["nodes"].parse::<u64>().unwrap())
+    };
+    let (usual, misled) = (solve(""), solve("--guide-network blank"));
+    assert!(usual.0 == misled.0 && usual.1 < misled.1, "{usual:?} {misled:?}");
+    assert_eq!(solve("--portable"), usual);
 }
 
 #[cfg(feature = "serde")]

@@ -23,6 +23,8 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Sub<Outpu
     fn squares(self) -> Squares;
     /// It wraps round.
     fn plus(self, other: Self) -> Self;
+    /// The signed product with a number of 32,768ths, rounded.
+    fn times_fraction(self, fraction: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;
     fn shift_right<const BITS: i32>(self) -> Self;
