@@ -67,7 +67,12 @@ pub use game::{
     Outcome, Player, Position, Rules, Seat, Setup, Square, Symmetry, Value,
 };
 pub use monitor::Monitor;
-pub use notation::{Notation, NotationError, NotationErrorKind, NumberedMoves, Reader};
+/// The earlier name of [`MoveNotation`].
+#[doc(no_inline)]
+pub use notation::MoveNotation as NumberedMoves;
+pub use notation::{
+    MoveNotation, Notation, NotationError, NotationErrorKind, Reader, Reading, Repair, Slip,
+};
 pub use play::{Clock, Policy};
 pub use solver::{Ask, Engine, Query, Settings, SettingsError, Solution, Solver};
 pub use study::{

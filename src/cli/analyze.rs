@@ -2,7 +2,7 @@
 
 use super::batch::{self, Batch};
 use super::draft::{Contents, Draft};
-use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions};
+use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions, ToOption};
 use super::output::{self, Cell, OutputOptions};
 use super::solve::{advice, effort};
 use super::tally::TallyOption;
@@ -11,7 +11,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 use uttt::render::{self, words};
-use uttt::{Monitor, Move, MoveAnalysis, Player, Position, Query, Solution, Solver, Value};
+use uttt::{
+    Monitor, Move, MoveAnalysis, MoveNotation, Player, Position, Query, Solution, Solver, Value,
+};
 
 pub const EXAMPLES: &str = "Examples:
   uttt analyze \"ee ea ac\" --time 5s --svg moves.svg
@@ -46,6 +48,8 @@ pub struct Arguments {
     search: SearchOptions,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    to: ToOption,
     /// Also draw the moves' values as a heat map
     #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
     svg: Option<PathBuf>,
@@ -58,20 +62,26 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { positions, search, output, svg, tally, resources, cache } = arguments;
+    let Arguments { positions, search, output, to, svg, tally, resources, cache } = arguments;
     let query = search.query()?;
     let cache_path = cache.file.path();
     batch::protect_cache(output, cache_path.as_deref())?;
     output::protect(
         "--svg",
         svg.as_deref(),
-        &[("the cache", cache_path.as_deref()), ("the output file", output.path())],
+        &[
+            ("the cache", cache_path.as_deref()),
+            ("the output file", output.path()),
+            ("the input file", positions.file()),
+        ],
     )?;
     let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
+    batch.refuse_for_many("--svg", svg.as_deref())?;
+    let to = to.notation();
     let mut picture = Draft::of("--svg", svg.as_deref(), Contents::SVG)?;
     let mut tally = tally.start(&[
         ("the cache", cache_path.as_deref()),
-        ("the input file", positions.input.as_deref()),
+        ("the input file", positions.file()),
         ("the output file", output.path()),
     ])?;
     let result =
@@ -89,14 +99,19 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
                     }
                     if batch.output.is_text() {
                         batch.heading(entry);
-                        batch.output.text(&as_text(position, &analyses, &query, time)?);
+                        batch.output.text(&as_text(position, &analyses, &query, time, to)?);
                         batch.output.text(if batch.is_many() { "\n" } else { "" });
                     } else if analyses.is_empty() {
-                        batch.row(entry, cells(position, &solver.solve(position, &query), None))?;
+                        batch.row(
+                            entry,
+                            cells(position, &solver.solve(position, &query), None, to),
+                        )?;
                     } else {
                         for analysis in &analyses {
-                            batch
-                                .row(entry, cells(position, &analysis.solution, Some(analysis)))?;
+                            batch.row(
+                                entry,
+                                cells(position, &analysis.solution, Some(analysis), to),
+                            )?;
                         }
                     }
                     Ok(())
@@ -113,20 +128,25 @@ fn sends_to(position: &Position, mv: Move) -> Option<String> {
 }
 
 /// A finished game has a solution and no move.
-fn cells(position: &Position, solution: &Solution, analysis: Option<&MoveAnalysis>) -> [Cell; 16] {
+fn cells(
+    position: &Position,
+    solution: &Solution,
+    analysis: Option<&MoveAnalysis>,
+    to: MoveNotation,
+) -> [Cell; 16] {
     let mv = analysis.map(|analysis| analysis.mv);
     let boards_won = |player| Cell::Count(position.boards_won(player).into());
     [
         Cell::maybe_count(position.ply()),
         Cell::text(position.side_to_move()),
-        Cell::maybe_text(mv),
+        Cell::maybe_text(mv.map(|mv| to.write(position, &[mv]))),
         Cell::text(solution.value),
         Cell::maybe_count(solution.plies),
         Cell::Number(solution.estimate),
         analysis.map_or(Cell::Empty, |analysis| Cell::Flag(analysis.is_best)),
         Cell::maybe_text(mv.and_then(|mv| sends_to(position, mv))),
         mv.map_or(Cell::Empty, |mv| Cell::Flag(position.wins_board(mv))),
-        Cell::text(words::line(&solution.line)),
+        Cell::text(to.write(position, &solution.line)),
         Cell::maybe_count(solution.depth),
         Cell::Count(solution.nodes.into()),
         mv.map_or(Cell::Empty, |mv| Cell::Flag(position.gives_free_move(mv))),
@@ -141,6 +161,7 @@ fn as_text(
     analyses: &[MoveAnalysis],
     query: &Query,
     time: Duration,
+    to: MoveNotation,
 ) -> Result<String> {
     let mut text = render::analysed_board(position, analyses);
     if analyses.is_empty() {
@@ -158,11 +179,12 @@ fn as_text(
         let (shown, rest) = solution.line.split_at(solution.line.len().min(SHOWN_PLIES));
         writeln!(
             text,
-            "{} {mv}    {}  {estimate:8}  {:8}  {}{}",
+            "{} {:4}  {}  {estimate:8}  {:8}  {}{}",
             if *is_best { ">" } else { " " },
+            to.write(position, &[*mv]),
             render::in_colour_of(solution.value, &format!("{result:12}")),
             sends_to(position, *mv).unwrap_or_default(),
-            words::line(shown),
+            to.write(position, shown),
             if rest.is_empty() { "" } else { " …" },
         )?;
     }

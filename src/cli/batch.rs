@@ -1,22 +1,28 @@
 //! Takes a command through its positions: one from the command line, or the rows of a file.
 
+use super::game;
 use super::input::{Entry, Input, Row};
-use super::options::{PositionOptions, Timed};
+use super::options::{PositionOptions, Timed, ToOption};
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::{self, bad_input};
 use anyhow::Result;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use uttt::render::words;
-use uttt::{Monitor, Position, Query, Solver};
+use uttt::{Monitor, MoveNotation, Position, Query, Solver};
 
 pub struct Batch {
     input: Arc<Input>,
     pub output: Output,
     pub progress: Arc<Progress>,
+    /// For the moves that are written.
+    pub notation: MoveNotation,
     bad_rows: u64,
+    /// The kinds of remark on rows that have been told.
+    told: HashSet<String>,
     monitor: Monitor,
 }
 
@@ -29,11 +35,7 @@ impl Batch {
         budget: Option<Duration>,
         monitor: &Monitor,
     ) -> Result<Self> {
-        output::protect(
-            "--output",
-            output.path(),
-            &[("the input file", positions.input.as_deref())],
-        )?;
+        output::protect("--output", output.path(), &[("the input file", positions.file())])?;
         Self::with_input(Input::open(positions, monitor)?, output, columns, budget, monitor)
     }
 
@@ -50,11 +52,27 @@ impl Batch {
         let output = Output::open(output, columns)?;
         Ok(Self {
             input: input.into(),
+            notation: MoveNotation::Letters,
             bad_rows: 0,
+            told: HashSet::new(),
             output,
             progress: Progress::start(monitor, budget).into(),
             monitor: monitor.clone(),
         })
+    }
+
+    pub fn writing_moves(self, to: ToOption) -> Self {
+        Self { notation: to.notation(), ..self }
+    }
+
+    /// Refuses an option that makes one file for one position.
+    pub fn refuse_for_many(&self, option: &str, file: Option<&Path>) -> Result<()> {
+        match self.input.name().filter(|_| file.is_some()) {
+            Some(name) => {
+                Err(bad_input(format!("{option} is for one position, and {name} holds several")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Whether the positions come from a file.
@@ -125,6 +143,19 @@ impl Batch {
         row: Row,
         job: impl FnOnce(&mut Self, &Entry) -> Result<()>,
     ) -> Result<()> {
+        if let (Ok(entry), Some(name)) = (&row.entry, self.input.name()) {
+            for (kind, remark) in game::remarks(&entry.reading) {
+                // What follows a colon is about that row alone.
+                if self.told.insert(remark.split(':').next().unwrap_or_default().into()) {
+                    self.progress.suspend(|| {
+                        status::tell(
+                            kind,
+                            format!("{name}, line {} and any like it: {remark}", row.line),
+                        )
+                    });
+                }
+            }
+        }
         let done = row.entry.map_err(bad_input).and_then(|entry| job(self, &entry));
         self.flush()?;
         match (done, self.input.name()) {

@@ -30,7 +30,7 @@ pub struct Arguments {
     /// The same as --input
     #[arg(conflicts_with = "input")]
     suite: Option<PathBuf>,
-    /// The tiers to solve; the built-in suite has 40, 36, 32, 28, 24 and 20 [default: 40,36, or all of a file]
+    /// The tiers to solve; the built-in suite has 40, 36, 32, 28, 24, 20 and 16 [default: 40,36, or all of a file]
     #[arg(long, value_delimiter = ',')]
     tier: Vec<String>,
     /// Accepted for symmetry with `solve`: a benchmark never uses the cache
@@ -126,7 +126,7 @@ fn open_suite(arguments: &Arguments, monitor: &Monitor) -> Result<(Input, Vec<St
     } else {
         arguments.tier.clone()
     };
-    Ok((Input::stream(BUILT_IN_SUITE, "the built-in suite", &positions, monitor)?, tiers))
+    Ok((Input::stream(BUILT_IN_SUITE, ("the built-in suite", false), &positions, monitor)?, tiers))
 }
 
 /// Several moves may be best, so where the suite's and the solver's differ, each is solved.

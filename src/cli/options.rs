@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use uttt::{
-    Ask, Cache, CacheError, Engine, Monitor, NumberedMoves, Player, Policy, Query, Reader, Rules,
+    Ask, Cache, CacheError, Engine, Monitor, MoveNotation, Player, Policy, Query, Reader, Rules,
     Settings, SettingsError, Solver, Square,
 };
 
@@ -45,7 +45,7 @@ pub struct RulesOption {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Position")]
 pub struct PositionOptions {
-    /// A position in any notation, or moves from the start. Quote it: the shell reads `;` [default: start]
+    /// A position in any notation, moves from the start, or a file that holds either. Quote it: the shell reads `;` [default: start]
     #[arg(conflicts_with = "input")]
     pub position: Vec<String>,
     /// Many positions: one a line, or a CSV with a `position` column; `-` is standard input
@@ -53,6 +53,33 @@ pub struct PositionOptions {
     pub input: Option<PathBuf>,
     #[command(flatten)]
     pub reading: ReadingOptions,
+}
+
+impl PositionOptions {
+    /// That of `--input`, or the one that stands in the place of a position.
+    pub fn file(&self) -> Option<&Path> {
+        let is_moves = |word: &String| word.parse::<uttt::Move>().is_ok() || word == "startpos";
+        self.input.as_deref().or_else(|| {
+            super::game::file(&self.position).filter(|_| !self.position.iter().any(is_moves))
+        })
+    }
+}
+
+pub fn move_notations() -> Vec<(&'static str, MoveNotation)> {
+    MoveNotation::ALL.iter().map(|&notation| (notation.name(), notation)).collect()
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct ToOption {
+    /// Write moves in this notation [default: letters]
+    #[arg(long, value_name = "NOTATION", help_heading = "Output", ignore_case = true, value_parser = one_of(move_notations()))]
+    to: Option<MoveNotation>,
+}
+
+impl ToOption {
+    pub fn notation(self) -> MoveNotation {
+        self.to.unwrap_or(MoveNotation::Letters)
+    }
 }
 
 /// What the text of a position or a game may leave open.
@@ -64,15 +91,18 @@ pub struct ReadingOptions {
     /// Moves to play on from the position
     #[arg(long)]
     pub moves: Option<String>,
-    /// Override the board that must be played in; a grid needs it
+    /// Override the board that must be played in; a grid that names none needs it
     #[arg(long, ignore_case = true, value_parser = one_of(boards()))]
     board: Option<Board>,
     /// Who started a move list or a grid [default: X]
     #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = one_of(vec![("X", Player::X), ("O", Player::O)]))]
     first: Option<Player>,
-    /// What bare numbers in a move list mean
-    #[arg(long, ignore_case = true, value_parser = one_of(vec![("index", NumberedMoves::Index), ("row-col", NumberedMoves::RowColumn)]))]
-    notation: Option<NumberedMoves>,
+    /// Override the side to move of a position; a grid with painted boards needs it
+    #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = one_of(vec![("X", Player::X), ("O", Player::O)]))]
+    to_move: Option<Player>,
+    /// The notation of the moves that are given [default: the only one in which they are legal]
+    #[arg(long, ignore_case = true, value_parser = one_of(move_notations()))]
+    notation: Option<MoveNotation>,
 }
 
 impl ReadingOptions {
@@ -85,6 +115,7 @@ impl ReadingOptions {
         let mut reader = Reader::new(self.rules().unwrap_or_default());
         reader.overrides_rules = self.rules().is_some();
         reader.first = self.first;
+        reader.side = self.to_move;
         reader.numbers = self.notation;
         reader.board = self.board.map(|board| board.0);
         reader

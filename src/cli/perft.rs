@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use super::input::Entry;
-use super::options::{LONGEST_GAME, PositionOptions, ResourceOptions, settings_error};
+use super::options::{LONGEST_GAME, PositionOptions, ResourceOptions, ToOption, settings_error};
 use super::output::{Cell, OutputOptions};
 use super::status::bad_input;
 use anyhow::Result;
@@ -37,6 +37,8 @@ pub struct Arguments {
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
+    to: ToOption,
+    #[command(flatten)]
     resources: ResourceOptions,
 }
 
@@ -59,8 +61,9 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         (_, true) => &["depth", "nodes", "positions", "classes"],
         _ => &["depth", "nodes"],
     };
-    Batch::open((&arguments.positions, &arguments.output), columns, None, monitor)?.run(
-        |batch, entry| {
+    Batch::open((&arguments.positions, &arguments.output), columns, None, monitor)?
+        .writing_moves(arguments.to)
+        .run(|batch, entry| {
             if batch.output.is_text() {
                 batch.heading(entry);
             }
@@ -77,8 +80,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
                 Err(error) if error.downcast_ref() == Some(&PerftError::Interrupted) => Ok(()),
                 result => result,
             }
-        },
-    )
+        })
 }
 
 fn text_row(batch: &mut Batch, name: &str, counts: &[&str]) {
@@ -145,11 +147,12 @@ fn by_move(batch: &mut Batch, entry: &Entry, perft: &Perft, depth: u8) -> Result
         batch.progress.begin(|| format!("move {mv}"));
         let nodes = perft.count(&entry.position.play(mv)?, depth - 1)?;
         total = total.checked_add(nodes).ok_or(PerftError::Overflow)?;
+        let written = batch.notation.write(&entry.position, &[mv]);
         report(
             batch,
             entry,
-            &mv.to_string(),
-            vec![Cell::Count(depth.into()), Cell::text(mv)],
+            &written,
+            vec![Cell::Count(depth.into()), Cell::text(&written)],
             &[nodes],
         )?;
     }

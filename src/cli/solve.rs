@@ -3,7 +3,7 @@
 use super::batch::{self, Batch};
 use super::draft::{Contents, Draft};
 use super::input::Entry;
-use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions};
+use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions, ToOption};
 use super::output::{self, Cell, OutputOptions};
 use super::status;
 use super::tally::TallyOption;
@@ -12,7 +12,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 use uttt::render::{self, words};
-use uttt::{CertificateError, Monitor, Position, Query, Solution, Solver, Value};
+use uttt::{CertificateError, Monitor, Move, Position, Query, Solution, Solver, Value};
 
 pub const EXAMPLES: &str = "Examples:
   uttt solve \"ee ea ac\" --time 5s
@@ -30,6 +30,8 @@ pub struct Arguments {
     search: SearchOptions,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    to: ToOption,
     /// Write the proof, for `uttt verify`
     #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
     certificate: Option<PathBuf>,
@@ -42,18 +44,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { positions, search, output, certificate, tally, resources, cache } = arguments;
+    let Arguments { positions, search, output, to, certificate, tally, resources, cache } =
+        arguments;
     let query = search.query()?;
     let cache_path = cache.file.path();
     batch::protect_cache(output, cache_path.as_deref())?;
-    let others = [("the cache", cache_path.as_deref()), ("the output file", output.path())];
+    let others = [
+        ("the cache", cache_path.as_deref()),
+        ("the output file", output.path()),
+        ("the input file", positions.file()),
+    ];
     output::protect("--certificate", certificate.as_deref(), &others)?;
     let settings = resources.settings(monitor).with_certificates(certificate.is_some());
-    let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?;
+    let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?.writing_moves(*to);
+    batch.refuse_for_many("--certificate", certificate.as_deref())?;
     let mut draft = Draft::of("--certificate", certificate.as_deref(), Contents::CERTIFICATE)?;
     let mut tally = tally.start(&[
         ("the cache", cache_path.as_deref()),
-        ("the input file", positions.input.as_deref()),
+        ("the input file", positions.file()),
         ("the output file", output.path()),
     ])?;
     let result = cache.with_solver(&settings, batch.timed(query.time), |solver| {
@@ -87,13 +95,15 @@ pub fn report(
     query: Option<&Query>,
     time: Duration,
 ) -> Result<()> {
+    let write = |moves: &[Move]| batch.notation.write(&entry.position, moves);
+    let (best, line) = (solution.best_move().map(|mv| write(&[mv])), write(&solution.line));
     if !batch.output.is_text() {
         let cells = [
             Cell::text(solution.value),
-            Cell::maybe_text(solution.best_move()),
+            Cell::maybe_text(best),
             Cell::maybe_count(solution.plies),
             Cell::Number(solution.estimate),
-            Cell::text(words::line(&solution.line)),
+            Cell::text(line),
             Cell::maybe_count(solution.depth),
             Cell::Count(solution.nodes.into()),
             seconds(time),
@@ -101,9 +111,9 @@ pub fn report(
         return batch.row(entry, cells);
     }
     let text = if batch.is_many() {
-        one_line(entry, solution)
+        one_line(entry, solution, best)
     } else {
-        in_full(&entry.position, solution, query, time)?
+        in_full(&entry.position, solution, (best, &line), query, time)?
     };
     batch.output.text(&text);
     Ok(())
@@ -113,31 +123,26 @@ pub fn seconds(time: Duration) -> Cell {
     Cell::Number(time.as_micros() as f64 / 1e6)
 }
 
-fn one_line(entry: &Entry, solution: &Solution) -> String {
+fn one_line(entry: &Entry, solution: &Solution, best: Option<String>) -> String {
     let result = words::result(solution, entry.position.side_to_move());
-    let ending =
-        solution.best_move().map_or("the game is finished".into(), |mv| format!("play {mv}"));
+    let ending = best.map_or("the game is finished".into(), |mv| format!("play {mv}"));
     format!("{}  {result}; {ending}\n", entry.title())
 }
 
 fn in_full(
     position: &Position,
     solution: &Solution,
+    (best, line): (Option<String>, &str),
     query: Option<&Query>,
     time: Duration,
 ) -> Result<String> {
     let mut text = render::board(position);
     writeln!(text, "\nResult:  {}", words::result(solution, position.side_to_move()))?;
-    let Some(best) = solution.best_move() else { return Ok(text) };
+    let Some(best) = best else { return Ok(text) };
     let is_proved = solution.value.is_exact() || solution.value == Value::AtLeastDraw;
     let guess = |is_guess: bool| if is_guess { "  (a guess)" } else { "" };
     writeln!(text, "Move:    {best}{}", guess(!is_proved))?;
-    writeln!(
-        text,
-        "Line:    {}{}",
-        words::line(&solution.line),
-        guess(!solution.value.is_exact())
-    )?;
+    writeln!(text, "Line:    {line}{}", guess(!solution.value.is_exact()))?;
     writeln!(text, "{}", effort(solution.nodes, solution.depth, time))?;
     text.extend(query.and_then(|query| advice(solution, query)));
     Ok(text)

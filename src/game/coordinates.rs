@@ -134,12 +134,6 @@ impl Move {
         (0..81).map(|index| Self::at(index / 9, index % 9))
     }
 
-    /// Reads exactly two letters, such as `ea`.
-    pub(crate) fn from_letters(letters: &[u8]) -> Option<Self> {
-        let &[board, cell] = letters else { return None };
-        Some(Self::new(Square::from_letter(board.into())?, Square::from_letter(cell.into())?))
-    }
-
     /// One byte: 16 x board + cell, or 255 for no move.
     pub(crate) fn pack(mv: Option<Self>) -> u8 {
         mv.map_or(u8::MAX, |mv| mv.0)

@@ -52,12 +52,13 @@ pub struct Game {
     start: Position,
     moves: Vec<Move>,
     seats: Option<[Seat; 2]>,
+    names: [Option<String>; 2],
 }
 
 impl Game {
     /// A game with no moves yet.
     pub const fn new(start: Position) -> Self {
-        Self { start, moves: vec![], seats: None }
+        Self { start, moves: vec![], seats: None, names: [None, None] }
     }
 
     /// The position before the first move.
@@ -85,11 +86,33 @@ impl Game {
         Ok(())
     }
 
+    /// The same game with more moves, which must be legal.
+    pub(crate) fn with_legal_moves(&self, moves: &[Move]) -> Self {
+        Self { moves: [&self.moves, moves].concat(), ..self.clone() }
+    }
+
+    /// The number of the move at an index. A move of each side makes one number, as in chess.
+    pub(crate) const fn move_number(index: usize) -> usize {
+        index / 2 + 1
+    }
+
+    /// As in `move 12 for O`.
+    pub(crate) fn name_of_move(&self, index: usize) -> String {
+        Self::name_of_move_by(index, self.mover(index))
+    }
+
+    pub(crate) fn name_of_move_by(index: usize, mover: Player) -> String {
+        format!("move {} for {mover}", Self::move_number(index))
+    }
+
+    const fn mover(&self, index: usize) -> Player {
+        let first = self.start.side_to_move();
+        if index.is_multiple_of(2) { first } else { first.opponent() }
+    }
+
     /// Takes back the last move of a person and the computer's moves after it, and returns them.
     pub fn undo(&mut self) -> Vec<Move> {
-        let first = self.start.side_to_move();
-        let mover = |index: usize| if index.is_multiple_of(2) { first } else { first.opponent() };
-        let is_human = |&index: &usize| self.seat(mover(index)) == Seat::Human;
+        let is_human = |&index: &usize| self.seat(self.mover(index)) == Seat::Human;
         let kept = (0..self.moves.len()).rfind(is_human).unwrap_or(self.moves.len());
         self.moves.split_off(kept)
     }
@@ -107,6 +130,23 @@ impl Game {
     /// Who plays a side: a person, unless the game says otherwise.
     pub fn seat(&self, player: Player) -> Seat {
         self.seats.map_or(Seat::Human, |seats| seats[player.index()])
+    }
+
+    /// A player's name, if the game says.
+    pub fn name(&self, player: Player) -> Option<&str> {
+        self.names[player.index()].as_deref()
+    }
+
+    /// Names a player. So that it fits a line of a saved game, a name keeps its first 100
+    /// characters, with spaces for control characters and `'` for quotes.
+    pub fn set_name(&mut self, player: Player, name: &str) {
+        let name = name
+            .chars()
+            .take(100)
+            .collect::<String>()
+            .replace(char::is_control, " ")
+            .replace(['"', '“', '”'], "'");
+        self.names[player.index()] = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
     }
 
     /// The computer's level, if it plays.

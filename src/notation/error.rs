@@ -1,5 +1,6 @@
 //! Why text is refused.
 
+use super::Slip;
 use crate::game::{IllegalMove, ImpossibleKind, ImpossiblePosition};
 
 /// Why text is not a position, or why a position cannot be written. It names the place and the cause.
@@ -8,6 +9,7 @@ use crate::game::{IllegalMove, ImpossibleKind, ImpossiblePosition};
 pub struct NotationError {
     pub(super) kind: NotationErrorKind,
     pub(super) message: String,
+    pub(super) slip: Option<Box<Slip>>,
 }
 
 /// The cause of a [`NotationError`].
@@ -37,19 +39,29 @@ impl NotationError {
     pub const fn kind(&self) -> NotationErrorKind {
         self.kind
     }
+
+    /// For a list of moves that goes wrong: the game up to there, and what would mend the list.
+    pub fn slip(&self) -> Option<&Slip> {
+        self.slip.as_deref()
+    }
+
+    /// With the part of a longer text that it is about.
+    pub(super) fn at(self, place: &str) -> Self {
+        Self { message: format!("{place}: {self}"), ..self }
+    }
 }
 
 impl From<ImpossiblePosition> for NotationError {
     fn from(error: ImpossiblePosition) -> Self {
         let kind = NotationErrorKind::Impossible(error.kind());
-        Self { kind, message: format!("impossible position: {error}") }
+        Self { kind, message: format!("impossible position: {error}"), slip: None }
     }
 }
 
 /// An `Err` with a formatted message, of the kind before any `;` and otherwise malformed.
 macro_rules! refuse {
     ($kind:expr; $($message:tt)*) => {
-        Err($crate::notation::NotationError { kind: $kind, message: format!($($message)*) })
+        Err($crate::notation::NotationError { kind: $kind, message: format!($($message)*), slip: None })
     };
     ($($message:tt)*) => {
         $crate::notation::refuse!($crate::notation::NotationErrorKind::Malformed; $($message)*)

@@ -1,27 +1,25 @@
 //! UGI FEN: the 9x9 rows from the top, the side to move, a counter and the last move.
 
-use super::moves::{algebraic, read_algebraic};
-use super::{Kind, Parsed, mark_symbol, quoted, read_side, refuse};
+use super::text::one_of;
+use super::{Kind, MoveNotation, Parsed, mark_symbol, quoted, read_side, refuse, sent_to};
 use crate::game::{Move, Player, Position, Rules, Setup};
 
 pub fn read(text: &str, rules: Rules) -> Parsed<Setup> {
     let fields: Vec<&str> = text.split_whitespace().collect();
+    if let &[groups, side, board] = &fields[..] {
+        return read_short(groups, read_side(side)?, board, rules);
+    }
     let &[rows, side, _counter, last_move] = &fields[..] else {
         return refuse!(
             "a FEN has 4 fields (rows, side, counter, last move), but this has {}",
             fields.len()
         );
     };
-    let mut setup = Setup::new(read_side(side)?);
-    let rows: Vec<&str> = rows.split('/').collect();
-    if rows.len() != 9 {
-        return refuse!("the FEN has {} rows, not 9", rows.len());
-    }
-    for (row, text) in rows.into_iter().enumerate() {
-        read_row(row, text, &mut setup)?;
-    }
+    let mut setup = read_rows(rows, read_side(side)?, Move::at_row_column)?;
     if !matches!(last_move, "-" | "0000") {
-        let Some(mv) = read_algebraic(last_move) else {
+        let Some(mv) =
+            MoveNotation::Algebraic.read_move(last_move).filter(|_| last_move.len() == 2)
+        else {
             return refuse!(
                 "the last move is {}, not a square such as `e5`, or `0000`",
                 quoted(last_move)
@@ -39,7 +37,57 @@ pub fn read(text: &str, rules: Rules) -> Parsed<Setup> {
     Ok(setup)
 }
 
-fn read_row(row: usize, text: &str, setup: &mut Setup) -> Parsed<()> {
+/// Programs that end a FEN with the board to play in differ in whether it goes by rows or by boards,
+/// and in how they count. It is read if the marks allow only one of those.
+fn read_short(groups: &str, side: Player, board: &str, rules: Rules) -> Parsed<Setup> {
+    let boards = if board == "-" {
+        vec![None]
+    } else {
+        board.parse().map(sent_to::by_number).unwrap_or_default()
+    };
+    if boards.is_empty() {
+        return refuse!(
+            "a FEN has 4 fields (rows, side, counter, last move), or 3 with a board's number last, not {}",
+            quoted(board)
+        );
+    }
+    let mut readings: Vec<(Setup, Position)> = vec![];
+    for setup in [read_rows(groups, side, Move::at_row_column)?, read_rows(groups, side, Move::at)?]
+    {
+        for &board in &boards {
+            let setup = setup.clone().with_forced_board(board);
+            let position =
+                setup.build(rules).ok().filter(|position| sent_to::could_follow(position, board));
+            let is_new = |position: &Position| readings.iter().all(|(_, other)| other != position);
+            readings.extend(position.filter(is_new).map(|position| (setup, position)));
+        }
+    }
+    match &readings[..] {
+        [(setup, _)] => Ok(setup.clone()),
+        [] => refuse!(
+            "this looks like a FEN that ends with the board to play in, but no game reaches it, by rows or by boards"
+        ),
+        _ => {
+            let choices: Vec<String> =
+                readings.iter().map(|(_, position)| format!("`{position}`")).collect();
+            refuse!(Kind::Ambiguous; "a FEN of three fields does not say whether it goes by rows or by boards, or how it counts. It means {}", one_of(&choices))
+        }
+    }
+}
+
+/// `place` gives the cell at a place of a group.
+fn read_rows(text: &str, side: Player, place: fn(usize, usize) -> Move) -> Parsed<Setup> {
+    let (rows, mut setup): (Vec<&str>, _) = (text.split('/').collect(), Setup::new(side));
+    if rows.len() != 9 {
+        return refuse!("the FEN has {} rows, not 9", rows.len());
+    }
+    for (row, text) in rows.into_iter().enumerate() {
+        read_row(row, text, |column, player| setup.put(place(row, column), player))?;
+    }
+    Ok(setup)
+}
+
+fn read_row(row: usize, text: &str, mut put: impl FnMut(usize, Player)) -> Parsed<()> {
     let mut column = 0;
     for symbol in text.chars() {
         let player = match symbol {
@@ -52,7 +100,7 @@ fn read_row(row: usize, text: &str, setup: &mut Setup) -> Parsed<()> {
             _ => return refuse!("row {} of the FEN holds {symbol:?}, not x, o or 1 to 9", row + 1),
         };
         if column < 9 {
-            setup.put(Move::at_row_column(row, column), player);
+            put(column, player);
         }
         column += 1;
     }
@@ -83,7 +131,7 @@ pub fn write(position: &Position) -> Parsed<String> {
                 return refuse!(Kind::Unwritable; "a FEN needs a last move, but no mark of {last_mover} sends to board {board}"
                 );
             };
-            algebraic(mv)
+            mv.algebraic()
         }
     };
     // Some engines take a lower-case `x` for O, and refuse `-` for no last move.

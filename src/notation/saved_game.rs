@@ -1,64 +1,54 @@
 //! A saved game. `docs/formats.md` describes the text.
 
-use super::{NotationError, NotationErrorKind as Kind, Parsed, Reader, quoted, refuse};
-use crate::game::{Game, Level, Move, Player, Position, Seat};
+use super::text::Line;
+use super::{Kind, Parsed, Reader, Reading, moves, quoted, refuse, tags};
+use crate::game::{Game, Level, Move, Player, Seat};
 use std::fmt;
 
 const MAGIC: &str = "uttt-game";
 const VERSION: &str = "1";
 
-impl Reader {
-    /// Reads a saved game, a list of moves, or a position, which is a game with no moves yet.
-    ///
-    /// # Errors
-    /// As [`Reader::position`], and for a saved game of a later version.
-    pub fn read_game(&self, text: &str) -> Result<Game, NotationError> {
-        let lower = text.trim_start_matches('\u{feff}').to_ascii_lowercase();
-        let lines = lower.lines().filter(|line| !line.trim_start().starts_with('#'));
-        let mut words = lines.flat_map(str::split_whitespace);
-        if words.next() == Some(MAGIC) {
-            return read(words, *self);
-        }
-        let (start, moves) = self.game(text)?;
-        match self.board {
-            None => game_of(start, &moves),
-            Some(board) if moves.is_empty() => Ok(Game::new(start.with_forced_board(board)?)),
-            Some(_) => refuse!(Kind::Conflict; "--board cannot change the course of a game"),
-        }
-    }
+pub fn starts(line: &Line) -> bool {
+    !line.is_comment && line.text.split_whitespace().next() == Some(MAGIC)
 }
 
-fn game_of(start: Position, moves: &[Move]) -> Parsed<Game> {
-    let mut game = Game::new(start);
-    let played = moves.iter().try_for_each(|&mv| game.play(mv));
-    played.map_or_else(|why| refuse!(Kind::IllegalMove(why); "{why}"), |()| Ok(game))
-}
-
-/// `words` are those after the first.
-fn read<'a>(mut words: impl Iterator<Item = &'a str>, options: Reader) -> Parsed<Game> {
+pub fn read(lines: &[Line], options: Reader) -> Parsed<Reading> {
+    let mut words = lines
+        .iter()
+        .filter(|line| !line.is_comment)
+        .flat_map(|line| line.text.split_whitespace())
+        .skip(1);
     let version = words.next().unwrap_or_default();
     if version != VERSION {
         return refuse!(Kind::Version; "this release reads saved games of version {VERSION}, not {}", quoted(version));
     }
-    if options.first.is_some() || options.board.is_some() {
-        return refuse!(Kind::Conflict; "a saved game says how it starts, so --first and --board do not apply");
+    if options.first.is_some() || options.side.is_some() {
+        return refuse!(Kind::Conflict; "a saved game says how it starts, so --first and --to-move do not apply");
+    }
+    if lines.iter().filter(|line| starts(line)).count() > 1 {
+        return refuse!(Kind::Ambiguous; "the text holds more than one saved game");
     }
     let mut field = |name: &str| match (words.next(), words.next()) {
         (Some(found), Some(value)) if found == name => Ok(value),
         _ => refuse!("the saved game lacks its `{name}` line"),
     };
-    let stated = field("rules")?.parse()?;
-    let reader = Reader::new(if options.overrides_rules { options.rules } else { stated });
-    let start = reader
-        .position(field("start")?)
-        .map_err(|error| NotationError { message: format!("start: {error}"), ..error })?;
+    let mut warnings = vec![];
+    let reader = Reader::new(options.rules_given(Some(field("rules")?.parse()?), &mut warnings));
+    let start = Game::new(reader.position(field("start")?).map_err(|error| error.at("start"))?);
     let seats = [read_seat(field("x")?)?, read_seat(field("o")?)?];
     if words.next() != Some("moves") {
         return refuse!("the saved game lacks its `moves` line");
     }
-    let mut game = game_of(start, &reader.moves(&start, &words.collect::<Vec<_>>().join(" "))?)?;
+    let mut game = start.with_legal_moves(&moves::read_strictly(
+        &start,
+        &words.collect::<Vec<_>>().join(" "),
+        None,
+    )?);
     game.set_seats(seats);
-    Ok(game)
+    for comment in lines.iter().filter_map(|line| line.original.trim_start().strip_prefix('#')) {
+        tags::read_name(comment, &mut game);
+    }
+    Ok(Reading { warnings, ..Reading::of(game) })
 }
 
 fn read_seat(text: &str) -> Parsed<Seat> {
@@ -92,7 +82,11 @@ impl Game {
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{MAGIC} {VERSION}\nrules {}\nstart {}", self.start().rules(), self.start())?;
-        writeln!(f, "X {}\nO {}\nmoves", self.seat(Player::X), self.seat(Player::O))?;
+        writeln!(f, "X {}\nO {}", self.seat(Player::X), self.seat(Player::O))?;
+        for player in Player::BOTH {
+            self.name(player).map_or(Ok(()), |name| writeln!(f, "# [{player} \"{name}\"]"))?;
+        }
+        writeln!(f, "moves")?;
         self.numbered_moves().iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }

@@ -1,8 +1,10 @@
 //! The 93 digits of uttt.ai: 81 cells, 9 boards, the side, the forced board and the result.
 
 use super::{Parsed, refuse};
-use crate::game::{BoardStatus, Move, Outcome, Player, Position, Setup, Square};
+use crate::game::{BoardStatus, Game, Move, Outcome, Player, Position, Setup, Square};
 
+const ADDRESS: &str = "https://uttt.ai/init";
+const ACTIONS_MARKER: &str = "?actions=";
 const LINK_MARKER: &str = "state=";
 /// Indexed by a board's digit.
 const STATUSES: [BoardStatus; 4] = [
@@ -12,8 +14,31 @@ const STATUSES: [BoardStatus; 4] = [
     BoardStatus::Tied,
 ];
 
+pub fn count_links(text: &str) -> usize {
+    text.matches(ACTIONS_MARKER).count() + text.matches(LINK_MARKER).count()
+}
+
 pub fn looks_like(text: &str) -> bool {
     text.contains(LINK_MARKER) || text.len() > 20 && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The moves of a link to a whole game, as in `x40o36`.
+pub fn actions(text: &str) -> Option<&str> {
+    text.split_once(ACTIONS_MARKER)?.1.split(|c: char| !c.is_ascii_alphanumeric()).next()
+}
+
+impl Game {
+    /// The address at which uttt.ai shows the game. Unless X started on the empty board, it shows
+    /// only the last position.
+    pub fn uttt_ai_link(&self) -> String {
+        let action = |(mv, side): (&Move, &Player)| format!("{side}{}", mv.index());
+        if self.moves().is_empty() || *self.start() != Position::start(self.start().rules()) {
+            return format!("{ADDRESS}?{LINK_MARKER}{}", write(&self.position()));
+        }
+        let actions: String =
+            self.moves().iter().zip(Player::BOTH.iter().cycle()).map(action).collect();
+        format!("{ADDRESS}{ACTIONS_MARKER}{actions}")
+    }
 }
 
 pub fn read(text: &str) -> Parsed<Setup> {

@@ -10,5 +10,5 @@ pub mod words;
 
 pub use board::{draw as board, draw_analysed as analysed_board, in_colour_of};
 pub use report::page as review_page;
-pub use review::text as review_text;
+pub use review::{text as review_text, text_in as review_text_in};
 pub use svg::draw as svg;

@@ -1,7 +1,7 @@
 //! A review in words, for the terminal and for the page.
 
 use super::{board, words};
-use crate::{Move, Outcome, Turn, Value, Verdict};
+use crate::{Game, Move, MoveNotation, Outcome, Turn, Value, Verdict};
 use anstyle::AnsiColor;
 use std::fmt::Write;
 
@@ -19,7 +19,7 @@ pub fn first_proved(turns: &[Turn]) -> usize {
 }
 
 /// How the game ended, how much of it is proved, and where it was decided.
-pub fn summary(turns: &[Turn]) -> Vec<String> {
+pub fn summary(turns: &[Turn], to: MoveNotation) -> Vec<String> {
     let (last, first_proved) = (turns.len() - 1, first_proved(turns));
     let (end, plies) =
         (&turns[last].position, words::counted(ply(turns, last).into(), "ply", "plies"));
@@ -30,27 +30,22 @@ pub fn summary(turns: &[Turn]) -> Vec<String> {
         Some(Outcome::Draw) => format!("The game was drawn after {plies} ({} rules).", end.rules()),
         None => format!("The game is unfinished after {plies} ({} rules).", end.rules()),
     }];
-    let earlier: Vec<u32> = (0..first_proved)
-        .filter(|&index| turns[index].value.is_exact())
-        .map(|index| ply(turns, index))
-        .collect();
+    let earlier: Vec<usize> =
+        (0..first_proved).filter(|&index| turns[index].value.is_exact()).collect();
+    let caveat = " Where no result is given, a number is only an estimate.";
+    let too = if first_proved <= last { " too" } else { "" };
     let others = match earlier[..] {
         _ if first_proved == 0 => String::new(),
-        [] => " Where no result is given, a number is only an estimate.".into(),
-        [only] => format!(
-            " Ply {only} is proved. Where no result is given, a number is only an estimate."
-        ),
-        _ => format!(
-            " Plies {} are proved. Where no result is given, a number is only an estimate.",
-            stretches(&earlier)
-        ),
+        [] => caveat.into(),
+        _ => format!(" The result is proved{too} at {}.{caveat}", stretches(turns, &earlier)),
     };
-    let from = ply(turns, first_proved);
+    let from = place(turns, first_proved);
     lines.push(match turns.get(first_proved) {
         Some(turn) => {
             let result = words::value(turn.value, turn.position.side_to_move());
-            let others = others.replacen(" proved.", " proved too.", 1);
-            format!("It is proved from ply {from} on, where the result with best play is: {result}.{others}")
+            format!(
+                "It is proved from {from} on, where the result with best play is: {result}.{others}"
+            )
         }
         None => format!("The last position is not proved.{others}"),
     });
@@ -58,10 +53,10 @@ pub fn summary(turns: &[Turn]) -> Vec<String> {
         || turns.iter().enumerate().filter(|(_, turn)| turn.verdict() == Verdict::Blunder);
     match blunders().next_back().and_then(|(index, turn)| Some((index, turn, turn.played?))) {
         Some((index, turn, mv)) => lines.push(format!(
-            "{} proved. The last is {}'s `{mv}` at ply {}{}.",
+            "{} proved. The last is {}, `{}`{}.",
             words::counted(blunders().count() as u64, "blunder is", "blunders are"),
-            turn.position.side_to_move(),
-            ply(turns, index),
+            place(turns, index),
+            to.write(&turn.position, &[mv]),
             if index + 1 >= first_proved && end.outcome().is_some() {
                 ", which decided the game"
             } else {
@@ -70,35 +65,41 @@ pub fn summary(turns: &[Turn]) -> Vec<String> {
         )),
         None if first_proved == 0 => lines.push("No move changed that result.".into()),
         None if first_proved <= last => {
-            lines.push(format!(
-                "No move after that changed the result: it was settled by ply {from}."
-            ));
+            lines.push(format!("No move after that changed the result: it was settled by {from}."));
         }
         None => {}
     }
     lines
 }
 
-/// Rising numbers, as in `3, 7 to 9`.
-fn stretches(numbers: &[u32]) -> String {
-    let stretch = |run: &[u32]| match run {
-        [first, .., last] => format!("{first} to {last}"),
-        _ => run[0].to_string(),
+/// The move that is to be made at a turn, numbered as in a saved game.
+fn place(turns: &[Turn], index: usize) -> String {
+    match turns.get(index).filter(|turn| turn.played.is_some()) {
+        Some(turn) => Game::name_of_move_by(index, turn.position.side_to_move()),
+        None => "the last position".into(),
+    }
+}
+
+/// Rising indices, with each run as its two ends.
+fn stretches(turns: &[Turn], indices: &[usize]) -> String {
+    let stretch = |run: &[usize]| match *run {
+        [first, .., last] => format!("{} to {}", place(turns, first), place(turns, last)),
+        _ => place(turns, run[0]),
     };
-    numbers.chunk_by(|one, next| one + 1 == *next).map(stretch).collect::<Vec<_>>().join(", ")
+    indices.chunk_by(|one, next| one + 1 == *next).map(stretch).collect::<Vec<_>>().join(", ")
 }
 
 /// What was wrong with the move that was played, what was better, and how the move is punished.
-pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
+pub fn criticism(turn: &Turn, to: MoveNotation) -> Option<[String; 3]> {
     let (played, side) = (&turn.played_analysis()?.solution, turn.position.side_to_move());
     let (mv, reply) = played.line.split_first()?;
     let proof = if played.value.is_exact() { "" } else { " (a guess)" };
+    let (next, write) = (turn.position.play(*mv).ok()?, |mv: Move| to.write(&turn.position, &[mv]));
+    let mv = write(*mv);
     let answer = match reply {
-        [] if turn.position.play(*mv).is_ok_and(|next| next.outcome().is_some()) => {
-            "It ends the game.".into()
-        }
+        [] if next.outcome().is_some() => "It ends the game.".into(),
         [] => String::new(),
-        _ => format!("{} answers: {}{proof}", side.opponent(), words::line(reply)),
+        _ => format!("{} answers: {}{proof}", side.opponent(), to.write(&next, reply)),
     };
     match turn.verdict() {
         Verdict::Blunder => {
@@ -108,7 +109,7 @@ pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
                 Value::Draw => "it is a draw".into(),
                 value => words::value(value, side),
             };
-            let holding: Vec<Move> = turn.holding_moves().collect();
+            let holding: Vec<String> = turn.holding_moves().map(write).collect();
             let better = format!("{} would have {kept}.", either(&holding));
             Some([
                 format!("{side}'s `{mv}` is a blunder: it throws away {lost}, and now {now}."),
@@ -135,10 +136,11 @@ pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
                 best if best.solution.value.is_exact() => {
                     format!(
                         "`{}` is a proved {}; that it is better is not proved.",
-                        best.mv, best.solution.value
+                        write(best.mv),
+                        best.solution.value
                     )
                 }
-                best => format!("`{}` looks better, but that is not proved.", best.mv),
+                best => format!("`{}` looks better, but that is not proved.", write(best.mv)),
             };
             Some([format!("{side}'s `{mv}` is dubious: {fall}."), better, answer])
         }
@@ -146,7 +148,7 @@ pub fn criticism(turn: &Turn) -> Option<[String; 3]> {
     }
 }
 
-fn either(moves: &[Move]) -> String {
+fn either(moves: &[String]) -> String {
     let names: Vec<String> = moves.iter().take(NAMED_MOVES).map(|mv| format!("`{mv}`")).collect();
     match names.split_last() {
         _ if moves.len() > NAMED_MOVES => {
@@ -160,10 +162,15 @@ fn either(moves: &[Move]) -> String {
 
 /// A review for the terminal. It is empty if there are no turns.
 pub fn text(turns: &[Turn]) -> String {
+    text_in(turns, MoveNotation::Letters)
+}
+
+/// The same, with its moves in a notation.
+pub fn text_in(turns: &[Turn], to: MoveNotation) -> String {
     if turns.is_empty() {
         return String::new();
     }
-    let mut text = "  ply  side  move  after it, with best play\n".to_owned();
+    let mut text = "  no.  side  move  after it, with best play\n".to_owned();
     for (index, turn) in turns.iter().enumerate() {
         let Some(played) = turn.played_analysis() else { continue };
         let (side, solution) = (turn.position.side_to_move(), &played.solution);
@@ -178,16 +185,20 @@ pub fn text(turns: &[Turn]) -> String {
             Verdict::Dubious => board::painted("?! dubious", AnsiColor::Yellow.on_default()),
             _ => String::new(),
         };
-        let row =
-            format!("{:5}  {side:4}  {}    {state:32}{verdict}", ply(turns, index), played.mv);
+        let row = format!(
+            "{:4}.  {side:4}  {:4}  {state:32}{verdict}",
+            Game::move_number(index),
+            to.write(&turn.position, &[played.mv])
+        );
         let _ = writeln!(text, "{}", row.trim_end());
     }
     for (index, turn) in turns.iter().enumerate() {
-        let Some([fault, better, answer]) = criticism(turn) else { continue };
-        let _ = writeln!(text, "\nPly {}: {fault}\n  {better}\n  {answer}", ply(turns, index));
+        let Some([fault, better, answer]) = criticism(turn, to) else { continue };
+        let _ =
+            writeln!(text, "\nMove {}: {fault}\n  {better}\n  {answer}", Game::move_number(index));
         if turn.verdict() == Verdict::Blunder {
             text += &board::draw_analysed(&turn.position, &turn.moves);
         }
     }
-    text + "\n" + &summary(turns).join("\n") + "\n"
+    text + "\n" + &summary(turns, to).join("\n") + "\n"
 }

@@ -356,5 +356,5 @@ def test_bad_requests_are_refused_before_any_cluster_starts(start):
     assert "one file" in finish(start(*batch, "out.csv", "--tally", "in.csv"), status=2)
     assert "--time" in finish(start(*batch, "out.csv", "--time", "soon"), status=2)
     assert "not the log" in finish(start(*batch, "out.csv", "--log", "other.log"), status=2)
-    assert "move 2" in finish(start("prove", "ee aa"), status=2)
+    assert "move 1 for O" in finish(start("prove", "ee aa"), status=2)
     assert [Path(name).read_text() for name in ["in.csv", "other.log"]] == ["start", "my notes"]

@@ -127,10 +127,10 @@ fn bad_input_names_the_place_and_the_cause() {
     let empty = "........./".repeat(8);
     let position = |side_and_boards: &str, last: &str| format!("{side_and_boards};{empty}{last}");
     for (options, text, message) in [
-        ("", "ee ea cd".into(), "move 3, `cd`: X was sent to board a"),
-        ("", "ee ee".into(), "move 2, `ee`: that cell is taken"),
-        ("", "ee ez".into(), "move 2, `ez`: this is not a move"),
-        ("", "40 36".into(), "--notation index"),
+        ("", "ee ea cd".into(), "move 2 for X, `cd`: X was sent to board a"),
+        ("", "ee ee".into(), "move 1 for O, `ee`: that cell is taken"),
+        ("", "ee ez".into(), "move 1 for O, `ez`: this is not a move"),
+        ("", "40".into(), "--notation index"),
         ("", "O".into(), "in quotes"),
         ("", position("O;.........", "XX......."), "X has 2 marks and O has 0"),
         (
@@ -153,7 +153,7 @@ fn bad_input_names_the_place_and_the_cause() {
         ),
         ("", position("X;........X", "XXXOOO..."), "both players have a line in board i"),
         ("", ".........\n".repeat(9), "--board"),
-        ("--moves ii,aa", LAST_CELL.into(), "move 2, `aa`: the game is already over"),
+        ("--moves ii,aa", LAST_CELL.into(), "move 1 for X, `aa`: the game is already over"),
         ("--memory 1000TiB", "start".into(), "this machine has"),
         ("--memory 100", "start".into(), "too small"),
         ("--threads 100000", "start".into(), "--threads"),

@@ -1,6 +1,6 @@
 //! Seeded property tests of the readers. `.fuzz/` runs the same checks for longer.
 
-use crate::helpers::{project_file, table};
+use crate::helpers::{Row, project_file, table};
 use crate::reader_checks as checks;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -28,9 +28,15 @@ fn sample(name: &str) -> Vec<Vec<u8>> {
 }
 
 fn notations() -> Vec<Vec<u8>> {
-    table("tests/answers/notations.csv")
+    let pasted = |row: &Row| {
+        std::fs::read(project_file(&format!("tests/answers/pasted/{}", row["file"]))).unwrap()
+    };
+    let (plain, cases) =
+        (table("tests/answers/notations.csv"), table("tests/answers/pasted/cases.csv"));
+    plain
         .iter()
         .map(|row| row["text"].clone().into_bytes())
+        .chain(cases.iter().map(pasted))
         .collect()
 }
 

@@ -77,7 +77,7 @@ fn a_bad_row_is_reported_by_line_and_the_others_are_written() {
     );
     let run = Sandbox::new().pipe("solve --input - --format csv", input);
     for message in [
-        "line 4: move 2",
+        "line 4: move 1 for O",
         "line 5: `chess`",
         "line 6: the line is longer",
         "line 7: the row has 4 fields",

@@ -61,7 +61,7 @@ fn errors_have_a_kind() {
     let board_f = Square::from_letter('f').unwrap();
     for (text, kind) in [
         ("ee zz".into(), Kind::Malformed),
-        ("40 36".into(), Kind::Ambiguous),
+        ("40".into(), Kind::Ambiguous),
         (".........\n".repeat(9), Kind::Ambiguous),
         ("ee ee".into(), Kind::IllegalMove(IllegalMove::Taken)),
         (LOST.replace("..@..OO", "..@..XO"), Kind::Impossible(ImpossibleKind::Board(board_f))),

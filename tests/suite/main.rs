@@ -12,6 +12,8 @@ mod hostile_input;
 mod input_files;
 mod library;
 mod long_runs;
+mod pasted;
+mod pasted_forms;
 mod playing;
 mod reader_checks;
 mod reference;

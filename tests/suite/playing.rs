@@ -177,7 +177,7 @@ fn the_ugi_rules_option_changes_the_rules() {
     // Board e is won, and X is sent there.
     let position = "position startpos moves ee ea ae eb be ec ce ed";
     let lines = ugi(&format!("{position}\nsetoption name RULES value Open\n{position}\n"));
-    assert_eq!(lines, ["info string error: position: move 8, `ed`: board e is closed"]);
+    assert_eq!(lines, ["info string error: position: move 4 for O, `ed`: board e is closed"]);
 }
 
 #[test]

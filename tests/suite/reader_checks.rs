@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 use uttt::{
-    Cache, Monitor, Notation, NumberedMoves, Player, Query, Reader, Rules, Settings, Solver, Square,
+    Cache, Game, Monitor, MoveNotation, Notation, Player, Query, Reader, Rules, Settings, Solver,
+    Square,
 };
 
 fn solver() -> Solver {
@@ -22,10 +23,11 @@ fn within(nodes: u64) -> Query {
 pub fn notation(options: u8, bytes: &[u8]) {
     let options = usize::from(options);
     let mut reader = Reader::new(Rules::ALL[options % 4]);
-    reader.numbers =
-        [None, Some(NumberedMoves::Index), Some(NumberedMoves::RowColumn), None][options / 4 % 4];
+    reader.numbers = MoveNotation::ALL.get(options / 4 % 32).copied();
     reader.board = (options >= 128).then(|| Square::new(options % 10));
-    let Ok(position) = reader.position(&String::from_utf8_lossy(bytes)) else { return };
+    let text = &String::from_utf8_lossy(bytes);
+    games(reader, text);
+    let Ok(position) = reader.position(text) else { return };
     assert_eq!(position.legal_moves().count() == 0, position.outcome().is_some());
     assert!(position.legal_moves().all(|mv| position.play(mv).is_ok()));
     let plain = Reader::new(position.rules());
@@ -44,6 +46,33 @@ pub fn notation(options: u8, bytes: &[u8]) {
         });
         assert_eq!(reader.position(&grid).unwrap().to_notation(Notation::Grid), Ok(grid));
     }
+}
+
+/// Every game that comes of a text is legal, and a list's items are in order and apart.
+fn games(reader: Reader, text: &str) {
+    let check = |game: &Game| {
+        let saved = Reader::default().read_game(&game.to_string()).unwrap();
+        assert_eq!(
+            (saved.start(), saved.moves(), saved.name(Player::X)),
+            (game.start(), game.moves(), game.name(Player::X))
+        );
+    };
+    for reading in reader.read_all(text) {
+        match reading {
+            Ok(reading) => check(&reading.game),
+            Err(error) => error
+                .slip()
+                .iter()
+                .flat_map(|slip| slip.repairs.iter().take(3))
+                .for_each(|repair| check(&repair.game)),
+        }
+    }
+    let items = reader.split_list(text);
+    assert!(
+        items.iter().all(|item| !item.is_empty())
+            && items.windows(2).all(|pair| pair[0].end <= pair[1].start),
+        "{items:?}"
+    );
 }
 
 /// Whatever the checker accepts is true.

@@ -122,7 +122,7 @@ fn a_bad_game_is_refused_and_destroys_nothing() {
     sandbox.write("page.html", "kept");
     sandbox
         .run("review game.txt --html page.html", &[])
-        .says(2, "game.txt: move 3, `cd`: X was sent to board a");
+        .says(2, "game.txt: move 2 for X, `cd`: X was sent to board a");
     sandbox.run("review newer.txt", &[]).says(2, "version 1, not `2`");
     sandbox.run("review missing.txt", &[]).says(2, "no such file");
     sandbox.run("review game.txt --html game.txt", &[]).says(2, "would destroy it");
@@ -190,9 +190,9 @@ fn a_summary_names_the_proved_plies_before_an_unproved_one() {
         .review(&Position::start(Rules::Standard), &moves, &query(|q| q.depth = Some(1)))
         .unwrap();
     for (ply, phrase) in [
-        (1, "not proved. Ply 1 is proved."),
-        (2, "Plies 1 to 2 are proved."),
-        (4, "Plies 1 to 2 are proved too."),
+        (1, "not proved. The result is proved at move 1 for O."),
+        (2, "proved at move 1 for O to move 2 for X."),
+        (4, "proved too at move 1 for O to move 2 for X."),
     ] {
         turns[ply].value = Value::Draw;
         assert!(uttt::render::review_text(&turns).contains(phrase), "{phrase}");

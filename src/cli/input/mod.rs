@@ -1,18 +1,20 @@
 //! The positions that a command works on.
 
+mod feed;
 mod fields;
+mod items;
 mod lines;
 mod records;
 mod table;
 
 pub use lines::Lines;
 
+use super::game;
 use super::options::PositionOptions;
-use super::status::{bad_input, open_named};
 use anyhow::{Context, Result};
+use feed::Feed;
 use records::Records;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{Cursor, Read};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
@@ -20,14 +22,18 @@ use std::thread;
 use std::time::Duration;
 use table::Record;
 use uttt::render::words;
-use uttt::{Monitor, NotationError, Position, Reader};
+use uttt::{Monitor, NotationError, Position, Reading};
 
 /// How many rows are read ahead of the work.
 const READ_AHEAD: usize = 256;
+/// In bytes. A larger file is a batch.
+const LONGEST_GAME: u64 = 1 << 20;
 
 /// A position, with what its row says about it.
 pub struct Entry {
     pub position: Position,
+    /// The game that led to it, and how its text was understood.
+    pub reading: Reading,
     /// `Some`, though maybe empty, if the input has an `id` column.
     pub id: Option<String>,
     /// The columns that `bench` reads.
@@ -77,39 +83,73 @@ impl Input {
     }
 
     pub fn open(options: &PositionOptions, monitor: &Monitor) -> Result<Self> {
-        match options.input.as_deref() {
-            Some(path) if path == Path::new("-") => {
-                Self::stream(io::stdin(), "standard input", options, monitor)
-            }
-            Some(path) => {
-                Self::stream(open_named(path)?, &path.display().to_string(), options, monitor)
-            }
+        let Some(path) = options.file() else {
+            let words = &options.position;
+            return Self::single(
+                &if words.is_empty() { "start".into() } else { words.join(" ") },
+                "",
+                options,
+                monitor,
+            );
+        };
+        let (mut source, name) = game::source(path)?;
+        let may_pause = !path.is_file();
+        if options.input.is_some() {
+            return Self::stream(source, (&name, may_pause), options, monitor);
+        }
+        // In the place of a position, a file is one game if it can be, and otherwise a batch.
+        let mut start = vec![];
+        source
+            .by_ref()
+            .take(LONGEST_GAME + 1)
+            .read_to_end(&mut start)
+            .with_context(|| format!("cannot read {name}"))?;
+        let (copy, reader) = (|| Cursor::new(start.clone()), options.reading.reader());
+        let is_table = Records::open(Feed::new(copy(), false)?, reader)
+            .is_ok_and(|records| records.is_table());
+        let text = game::text_of(copy()).ok().filter(|_| {
+            start.len() as u64 <= LONGEST_GAME && !is_table && !start.starts_with(b"PK")
+        });
+        match text.filter(|text| reader.read_all(text).len() == 1) {
+            Some(text) => Self::single(&text, &format!("{name}: "), options, monitor),
             None => {
-                let position = if options.position.is_empty() {
-                    "start".into()
-                } else {
-                    options.position.join(" ")
-                };
-                let entry =
-                    entry(Record { position, ..Record::default() }, options).map_err(bad_input)?;
-                let (sender, messages) = mpsc::channel();
-                let _ = sender.send(Ok(Message::Row(Row { line: 1, entry: Ok(entry) }.into())));
-                Ok(Self::new(None, messages, monitor))
+                Self::stream(Cursor::new(start).chain(source), (&name, may_pause), options, monitor)
             }
         }
     }
 
+    /// `place` starts its messages.
+    fn single(
+        text: &str,
+        place: &str,
+        options: &PositionOptions,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let read =
+            game::played_on(text, options.reading.moves.as_deref(), options.reading.reader());
+        let (reading, position) = read.map_err(|(option, error)| {
+            game::refusal(if option.is_empty() { place } else { option }, &error, &options.position)
+        })?;
+        game::tell_remarks(place, &reading);
+        let entry =
+            Entry { position, reading, id: None, tier: None, result: None, best_move: None };
+        let (sender, messages) = mpsc::channel();
+        let _ = sender.send(Ok(Message::Row(Row { line: 1, entry: Ok(entry) }.into())));
+        Ok(Self::new(None, messages, monitor))
+    }
+
+    /// A source that `may_pause` is a pipe or a terminal.
     pub fn stream(
         source: impl Read + Send + 'static,
-        name: &str,
+        (name, may_pause): (&str, bool),
         options: &PositionOptions,
         monitor: &Monitor,
     ) -> Result<Self> {
         let (options, (sender, messages)) = (options.clone(), mpsc::sync_channel(READ_AHEAD));
         let read = move || {
             let send_all = || -> Result<()> {
-                let is_position = |text: &str| options.reading.reader().position(text).is_ok();
-                let mut records = Records::open(source, &is_position)?;
+                let mut records =
+                    Records::open(Feed::new(source, may_pause)?, options.reading.reader())?;
                 let mut message = Message::Layout { has_ids: records.has_ids() };
                 while sender.send(Ok(message)).is_ok() {
                     let Some((line, record)) = records.next_record()? else { break };
@@ -173,24 +213,9 @@ fn entry(record: Record, options: &PositionOptions) -> Result<Entry, String> {
         rules.filter(|rules| options.reading.rules().is_none() && !rules.trim().is_empty())
     {
         reader.rules = rules.parse().map_err(|error: NotationError| error.to_string())?;
+        reader.overrides_rules = true;
     }
-    let position = match &options.reading.moves {
-        None => reader.position(&position).map_err(|error| error.to_string())?,
-        Some(moves) => played_on(&position, moves, reader)?,
-    };
-    Ok(Entry { position, id, tier, result, best_move })
-}
-
-/// `--board` applies after the moves, unless the position cannot be read without it, as a grid cannot.
-fn played_on(text: &str, moves: &str, reader: Reader) -> Result<Position, String> {
-    let mut plain = reader;
-    let board = plain.board.take();
-    let (start, board) = match plain.position(text) {
-        Ok(start) => (start, board),
-        Err(_) => (reader.position(text).map_err(|error| error.to_string())?, None),
-    };
-    let end = reader.play(&start, moves).map_err(|error| format!("--moves: {error}"))?;
-    board
-        .map_or(Ok(end), |board| end.with_forced_board(board))
-        .map_err(|error| format!("--board: {error}"))
+    let read = game::played_on(&position, options.reading.moves.as_deref(), reader);
+    let (reading, position) = read.map_err(|(option, error)| format!("{option}{error}"))?;
+    Ok(Entry { position, reading, id, tier, result, best_move })
 }

@@ -1,12 +1,15 @@
 //! Finds the positions in a file: a plain list, or a table with a `position` column.
 
+use super::feed::Feed;
 use super::fields::{self, Progress, Splitter};
-use super::lines::{LONGEST_LINE, Line, Lines};
+use super::items::{Item, Window};
+use super::lines::{LONGEST_LINE, Line};
 use super::table::{ANY_SEPARATOR, Record, SEPARATORS, Table, listed};
 use crate::cli::status::{bad_input, tell};
 use anyhow::Result;
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io;
+use uttt::{Reader, Reading};
 
 /// The header must come within this many lines that are neither blank nor comments.
 const LONGEST_TITLE: usize = 50;
@@ -14,16 +17,17 @@ const LONGEST_TITLE: usize = 50;
 /// The line on which a record starts, and the record or what is wrong with it.
 pub type Numbered = (u64, Result<Record, String>);
 
-pub struct Records<'a> {
-    lines: Lines,
-    /// Whole lines that were read in search of a header, or that must be read again.
-    whole: VecDeque<Line>,
+pub struct Records {
+    lines: Feed,
     /// Lines that were read in search of a closing quote.
     unread: VecDeque<Line>,
     /// For each of [`ANY_SEPARATOR`].
     open_lines: [OpenLines; 5],
     table: Option<Table>,
-    is_position: &'a dyn Fn(&str) -> bool,
+    /// For a list.
+    window: Window,
+    ready: VecDeque<Numbered>,
+    reader: Reader,
     has_warned: bool,
 }
 
@@ -49,6 +53,16 @@ impl OpenLines {
     }
 }
 
+fn listed_record((number, position): Item) -> Numbered {
+    (number, Ok(Record { position, ..Record::default() }))
+}
+
+/// A spreadsheet's first column is often headed `#`.
+fn is_numbered_header(text: &str) -> bool {
+    text.strip_prefix('#').is_some_and(|rest| rest.starts_with(SEPARATORS))
+        && matches!(Table::with_header(text), Ok(Some(_)))
+}
+
 fn too_long() -> String {
     format!("the line is longer than the limit of {LONGEST_LINE} bytes")
 }
@@ -59,54 +73,59 @@ fn is_filler(text: &str) -> bool {
         || text.chars().all(|c| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c))
 }
 
-/// How many rows of a drawn grid a line is: one, none for a ruler, or `None` if it is no part of one.
-fn grid_rows(text: &str) -> Option<usize> {
-    let has_marks = text.contains(|c| "xXoO.*_·".contains(c));
-    let is_plain = text.chars().all(|c| "xXoO.*_·|+-= \t".contains(c));
-    if text.contains('─') || is_plain && !has_marks {
-        Some(0)
-    } else {
-        (text.contains('│') || is_plain && text.chars().count() >= 9).then_some(1)
-    }
-}
-
-impl<'a> Records<'a> {
-    /// Reads up to the header, or up to a first line that `is_position`.
-    pub fn open(
-        source: impl Read + 'static,
-        is_position: &'a dyn Fn(&str) -> bool,
-    ) -> Result<Self> {
+impl Records {
+    /// Reads up to the header, or up to a first line that is a position.
+    pub fn open(lines: Feed, reader: Reader) -> Result<Self> {
         let mut records = Self {
-            lines: Lines::new(source)?,
-            whole: VecDeque::new(),
+            lines,
             unread: VecDeque::new(),
             open_lines: Default::default(),
             table: None,
-            is_position,
+            window: Window::new(reader),
+            ready: VecDeque::new(),
+            reader,
             has_warned: false,
         };
-        let mut seen = VecDeque::new();
-        let mut is_list = false;
-        while !is_list && seen.len() < LONGEST_TITLE {
-            let Some(line) = records.next_line()? else { break };
+        let (mut is_list, mut first, mut titles) = (false, None, 0);
+        while !is_list && titles < LONGEST_TITLE {
+            let Some(line) = records.next_whole_line()? else { break };
             let text = line.text.as_deref().unwrap_or_default();
-            if text.contains('\0') && seen.is_empty() {
-                return Err(bad_input("this is not a text file; save it as CSV"));
+            if line.text.is_none() || !is_filler(text) || is_numbered_header(text) {
+                if text.contains('\0') && titles == 0 {
+                    return Err(bad_input("this is not a text file; save it as CSV"));
+                }
+                records.table = Table::with_header(text)
+                    .map_err(|cause| bad_input(format!("line {}: {cause}", line.number)))?;
+                if records.table.is_some() {
+                    records.ready.clear();
+                    return Ok(records);
+                }
+                is_list = line.text.is_none() || records.is_position(listed(text));
+                first.get_or_insert((line.number, looks_like_header(text)));
+                titles += 1;
             }
-            records.table = Table::with_header(text)
-                .map_err(|cause| bad_input(format!("line {}: {cause}", line.number)))?;
-            if records.table.is_some() {
-                return Ok(records);
+            records.add_to_list(line);
+        }
+        match first {
+            Some((number, true)) if !is_list && !records.window.starts_with_a_game() => {
+                Err(bad_input(format!("line {number}: the header has no `position` column")))
             }
-            is_list = line.text.is_none() || is_position(listed(text));
-            seen.push_back(line);
+            _ => Ok(records),
         }
-        let first = seen.front().and_then(|line| Some((line.number, line.text.as_deref()?)));
-        if let Some((number, _)) = first.filter(|(_, text)| !is_list && looks_like_header(text)) {
-            return Err(bad_input(format!("line {number}: the header has no `position` column")));
-        }
-        records.whole = seen;
-        Ok(records)
+    }
+
+    fn is_position(&self, text: &str) -> bool {
+        let is_sure = |reading: Reading| {
+            reading.notes.is_empty()
+                || reading.notation.is_none()
+                    && !text.contains('\n')
+                    && self.reader.stands_alone(text)
+        };
+        self.reader.read(text).is_ok_and(is_sure)
+    }
+
+    pub const fn is_table(&self) -> bool {
+        self.table.is_some()
     }
 
     pub fn has_ids(&self) -> bool {
@@ -121,84 +140,67 @@ impl<'a> Records<'a> {
         Ok(Some(line))
     }
 
-    /// Whether a line is blank or a comment.
-    fn skips(&mut self, number: u64, text: &str) -> bool {
-        let Some(table) = &self.table else {
-            // A spreadsheet's first column is often headed `#`.
-            let is_header = text.strip_prefix('#').is_some_and(|rest| rest.starts_with(SEPARATORS))
-                && matches!(Table::with_header(text), Ok(Some(_)));
-            return is_filler(text) && !is_header;
-        };
-        if !self.has_warned
-            && table.position > 0
-            && text.starts_with('#')
-            && table.is_row(text, self.is_position)
-        {
-            self.has_warned = true;
-            tell(
-                "warning",
-                format!(
-                    "line {number} and others like it start with `#`, so they are comments; to read them, quote their first field"
-                ),
-            );
-        }
-        is_filler(text)
-    }
-
-    fn next_line(&mut self) -> io::Result<Option<Line>> {
-        if let Some(line) = self.whole.pop_front() {
-            return Ok(Some(line));
-        }
-        loop {
-            match self.next_whole_line()? {
-                Some(Line { number, text: Some(text) }) if self.skips(number, &text) => {}
-                line => return Ok(line),
-            }
-        }
-    }
-
     pub fn next_record(&mut self) -> io::Result<Option<Numbered>> {
-        while let Some(Line { number, text }) = self.next_line()? {
-            let record = match (text, &self.table) {
-                (None, _) => Some(Err(too_long())),
-                (Some(text), Some(table)) => match fields::split(&text, table.separator) {
-                    Some(fields) => table.record(fields),
-                    None => Some(Err("a quote is not closed".into())),
-                },
-                (Some(text), None) => self
-                    .list_item(&text)?
-                    .map(|position| Ok(Record { position, ..Record::default() })),
-            };
-            if let Some(record) = record {
-                return Ok(Some((number, record)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// One line, or all the lines of a grid. `None` for a line that says nothing.
-    fn list_item(&mut self, first: &str) -> io::Result<Option<String>> {
-        match grid_rows(first).filter(|_| !first.contains('\n')) {
-            None if first.trim_start_matches([' ', '"']).starts_with('#') => return Ok(None),
-            // The caption of `uttt show`.
-            None if first.trim_end().ends_with(" rules)") => return Ok(None),
-            None => return Ok(Some(listed(first).into())),
-            Some(0) => return Ok(None),
-            Some(_) => {}
-        }
-        let mut rows = vec![first.to_owned()];
-        while rows.len() < 9 {
-            let Some(line) = self.next_line()? else { break };
-            match line.text.as_deref().and_then(grid_rows) {
-                Some(0) => {}
-                Some(_) => rows.extend(line.text),
+        while self.ready.is_empty() {
+            let has_paused = self.table.is_none()
+                && self.window.has_content()
+                && self.unread.is_empty()
+                && self.lines.has_paused();
+            let line = if has_paused { None } else { self.next_whole_line()? };
+            match line {
+                Some(line) if self.table.is_some() => self.add_to_table(line),
+                Some(line) => self.add_to_list(line),
+                None if self.table.is_some() => break,
                 None => {
-                    self.whole.push_front(line);
-                    break;
+                    self.ready.extend(self.window.finish().into_iter().map(listed_record));
+                    if !has_paused {
+                        break;
+                    }
                 }
             }
         }
-        Ok(Some(rows.join("\n")))
+        Ok(self.ready.pop_front())
+    }
+
+    fn add_to_list(&mut self, Line { number, text }: Line) {
+        let Some(text) = text else {
+            self.ready.extend(self.window.finish().into_iter().map(listed_record));
+            return self.ready.push_back((number, Err(too_long())));
+        };
+        // A spreadsheet may have put a comment in quotes.
+        let text = if text.trim_start_matches([' ', '"']).starts_with('#') {
+            text.replacen('"', " ", 1)
+        } else {
+            text
+        };
+        let is_filler = is_filler(&text);
+        self.ready.extend(self.window.add(number, text, is_filler).into_iter().map(listed_record));
+    }
+
+    fn add_to_table(&mut self, Line { number, text }: Line) {
+        let Some(table) = &self.table else { return };
+        let record = match text {
+            None => Some(Err(too_long())),
+            Some(text) if is_filler(&text) => {
+                let may_be_row = !self.has_warned && table.position > 0 && text.starts_with('#');
+                if may_be_row && table.is_row(&text, &|text| self.is_position(text)) {
+                    self.has_warned = true;
+                    let advice = "to read them, quote their first field";
+                    tell(
+                        "warning",
+                        format!(
+                            "line {number} and others like it start with `#`, so they are comments; {advice}"
+                        ),
+                    );
+                }
+                None
+            }
+            Some(text) => match fields::split(&text, table.separator) {
+                Some(fields) => table.record(fields),
+                None => Some(Err("a quote is not closed".into())),
+            },
+        };
+        self.ready.extend(record.map(|record| (number, record)));
     }
 
     /// The next line, with those that a quoted cell in it runs on into. If a quote is stray, its line

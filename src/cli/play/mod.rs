@@ -8,7 +8,7 @@ mod view;
 
 use super::game;
 use super::options::{
-    CacheOptions, ReadingOptions, ResourceOptions, Time, Timed, one_of, parse_time,
+    CacheOptions, ReadingOptions, ResourceOptions, Time, Timed, ToOption, one_of, parse_time,
 };
 use super::output::OutputOptions;
 use super::review;
@@ -38,6 +38,12 @@ pub struct Arguments {
     /// Go on with the newest game in uttt/games in your data directory
     #[arg(long, conflicts_with = "game")]
     resume: bool,
+    /// Of a file of several games, go on with this one, counted from 1
+    #[arg(long = "game", value_name = "N")]
+    number: Option<usize>,
+    /// The players' names, for the saved game
+    #[arg(long, num_args = 2, value_names = ["X", "O"])]
+    names: Vec<String>,
     /// Your side; `both` is two people at one keyboard [default: the side to move]
     #[arg(long = "as", visible_alias = "side", value_name = "SIDE", ignore_case = true, value_parser = one_of(vec![
         ("X", [true, false]), ("O", [false, true]), ("both", [true, true]),
@@ -115,7 +121,13 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let page = file.map(|file| PathBuf::from(format!("{}.html", file.display())));
         writeln!(out, "Reviewing for {} seconds.\n", REVIEW_TIME.as_secs())?;
         let resources = (&arguments.resources.settings(monitor), &arguments.cache);
-        review::present(&game, &query, resources, &OutputOptions::default(), page.as_deref())?;
+        review::present(
+            (vec![Ok(game)], 1),
+            &query,
+            resources,
+            (&OutputOptions::default(), ToOption::default()),
+            page.as_deref(),
+        )?;
         page.map_or(Ok(()), |page| {
             writeln!(out, "To step through it, open {} in a browser.", page.display())
         })?;
@@ -126,7 +138,8 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
 fn open(arguments: &Arguments) -> Result<Sitting> {
     let latest = arguments.resume.then(latest_game).transpose()?;
     let source = latest.as_deref().or_else(|| game::file(&arguments.game));
-    let mut game = game::open(source, &arguments.game, &arguments.reading)?;
+    let games = game::open(source, &arguments.game, &arguments.reading)?;
+    let mut game = game::choose(games, arguments.number)?;
     // A file is written back only if that loses nothing: no notes, no other rules, no finished game.
     let is_plain_copy = |path: &&Path| {
         path.is_file() && fs::read(path).is_ok_and(|bytes| bytes == game.to_string().as_bytes())
@@ -147,6 +160,9 @@ fn open(arguments: &Arguments) -> Result<Sitting> {
         None => resumed.map(Path::to_owned).or_else(new_file),
     };
     let is_saved = resumed.is_some() && resumed == file.as_deref();
+    for (player, name) in [uttt::Player::X, uttt::Player::O].into_iter().zip(&arguments.names) {
+        game.set_name(player, name);
+    }
     let o_moves = game.position().side_to_move() == uttt::Player::O;
     let saved_people = game.seats().map(|seats| seats.map(|seat| seat == Seat::Human));
     let people = arguments.people.or(saved_people).unwrap_or([!o_moves, o_moves]);

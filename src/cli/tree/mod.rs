@@ -123,15 +123,21 @@ impl TreeOptions {
         monitor: &Monitor,
         work: impl FnOnce(&mut ProofTree) -> Result<()>,
     ) -> Result<()> {
-        if self.positions.input.is_some() {
-            return Err(bad_input("a tree is for one position, so it cannot go with --input"));
-        }
         output::protect(
             "--log",
             Some(&self.log),
-            &[("the cache", self.cache.file.path().as_deref())],
+            &[
+                ("the cache", self.cache.file.path().as_deref()),
+                ("the input file", self.positions.file()),
+            ],
         )?;
-        let Some(row) = Input::open(&self.positions, monitor)?.next_row()? else { return Ok(()) };
+        let input = Input::open(&self.positions, monitor)?;
+        if input.name().is_some() {
+            return Err(bad_input(
+                "a tree is for one position, so it cannot take --input or a file of several",
+            ));
+        }
+        let Some(row) = input.next_row()? else { return Ok(()) };
         let position = row.entry.map_err(bad_input)?.position;
         // The searches are the workers', so no table is needed here.
         let settings =

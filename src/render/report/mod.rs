@@ -2,7 +2,7 @@
 //! step that it can show is spelt out in its data.
 
 use super::{review, words};
-use crate::{BoardStatus, Move, MoveAnalysis, Player, Position, Square, Turn};
+use crate::{BoardStatus, Move, MoveAnalysis, MoveNotation, Player, Position, Square, Turn};
 use serde_json::{Value, json};
 
 /// A review as one web page that needs no other file. It is empty if there are no turns.
@@ -10,7 +10,7 @@ pub fn page(turns: &[Turn]) -> String {
     let Some(first) = turns.first() else { return String::new() };
     let game = json!({
         "rules": first.position.rules().name(),
-        "summary": review::summary(turns),
+        "summary": review::summary(turns, MoveNotation::Letters),
         "firstPly": review::ply(turns, 0),
         "firstProved": review::first_proved(turns),
         "turns": turns.iter().map(turn).collect::<Vec<_>>(),
@@ -39,7 +39,7 @@ fn turn(turn: &Turn) -> Value {
         "estimate": turn.estimate,
         "played": turn.played.map(|mv| mv.to_string()),
         "verdict": turn.verdict().to_string(),
-        "criticism": review::criticism(turn),
+        "criticism": review::criticism(turn, MoveNotation::Letters),
         "moves": turn.moves.iter().map(|analysis| choice(position, analysis)).collect::<Vec<_>>(),
     })
 }

@@ -4,6 +4,8 @@ const game = JSON.parse(document.getElementById("data").textContent);
 const turns = game.turns;
 const NAMES = "abcdefghi";
 const LETTERS = { win: "W", draw: "D", loss: "L", "at-least-draw": "D+", "at-most-draw": "D−" };
+// A move of each side makes one number, as in a saved game.
+const moveNumber = (index) => Math.floor(index / 2) + 1;
 const MARKS = { blunder: "??", dubious: "?!", ok: "" };
 
 // The turn on show and, inside a line that leaves the game there, its move and the steps taken.
@@ -107,8 +109,7 @@ function drawBoard() {
     small.classList.toggle("open", choices.some((choice) => choice.move[0] === name));
     return small;
   }));
-  const ply = game.firstPly + view.turn;
-  byId("state").textContent = view.choice ? `Ply ${ply + view.steps}, in a line from ply ${ply}` : `Ply ${ply}. ${turn.state}`;
+  byId("state").textContent = view.choice ? `In a line from move ${moveNumber(view.turn)} for ${turn.side}` : `Move ${moveNumber(view.turn)}. ${turn.state}`;
   const moves = view.choice ? stepsOf(view.choice).slice(0, view.steps).map((step) => step.slice(0, 2)) : [];
   byId("position").value = moves.length ? `"${turn.position}" --moves "${moves.join(" ")}"` : turn.position;
 }
@@ -173,7 +174,7 @@ function drawGraph() {
   const band = (index) => `M${x(Math.max(0, index - 0.5))} 0H${Math.min(end, x(index + 0.5))}v${y(0) + 4}H${x(Math.max(0, index - 0.5))}z`;
   add("path", { class: "shade", d: turns.map((turn, index) => (isExact(turn) ? band(index) : "")).join("") });
   if (game.firstProved < turns.length) {
-    add("text", { x: end, y: foot, "text-anchor": "end" }, `proved from ply ${game.firstPly + game.firstProved}`);
+    add("text", { x: end, y: foot, "text-anchor": "end" }, `proved from move ${moveNumber(game.firstProved)}`);
   }
   if (game.firstProved > 0) add("text", { x: x(0), y: foot }, "unshaded: estimated");
   for (const [score, name] of [[1, "X wins"], [0.5, "draw"], [0, "O wins"]]) {
@@ -237,7 +238,7 @@ byId("summary").append(...prose(game.summary.join(" ")));
 byId("game").append(...turns.slice(0, -1).map((turn, index) => make(
   "button",
   { onclick: () => show(index), title: turn.verdict },
-  make("small", {}, game.firstPly + index), make("b", { className: turn.side }, turn.side),
+  make("small", {}, `${moveNumber(index)}.`), make("b", { className: turn.side }, turn.side),
   make("span", { className: turn.verdict }, turn.played + MARKS[turn.verdict]),
 )));
 followAddress();

@@ -1,0 +1,167 @@
+//! Positions among other text: one with a caption or with moves after it, or a game's many.
+
+use super::caption::Caption;
+use super::grid::{self, Grid};
+use super::text::{self, Line};
+use super::{Notation, Parsed, Reader, Reading};
+use super::{moves, one_line, parts, refuse};
+use crate::game::{Game, Move, Player, Position};
+use std::ops::Range;
+
+type Marks = [Option<Player>; 81];
+
+/// The games that the positions make, or `None` if the text has no position.
+pub fn read(lines: &[Line], reader: Reader) -> Option<Parsed<Vec<Reading>>> {
+    let place = |(index, line): (usize, &Line)| {
+        Some((index, one_line::find(&line.text).filter(|_| !line.is_comment)?))
+    };
+    let places: Vec<(usize, Range<usize>)> = lines.iter().enumerate().filter_map(place).collect();
+    let grids = grid::find(lines);
+    Some(match (&places[..], &grids[..]) {
+        ([], []) => return None,
+        ([], [grid]) => grid.read(lines, reader).map(|reading| vec![reading]),
+        ([place], [] | [_]) => {
+            one_position(lines, place, grids.first(), reader).map(|reading| vec![reading])
+        }
+        _ if places.len() >= grids.len() => of_lines(lines, &places, reader),
+        _ => of_grids(lines, &grids, reader),
+    })
+}
+
+fn read_at(
+    lines: &[Line],
+    (index, range): &(usize, Range<usize>),
+    reader: Reader,
+    caption: &Caption,
+) -> Parsed<Reading> {
+    let text = &lines[*index].text[range.clone()];
+    let read = one_line::read(text, caption.rules.unwrap_or(reader.rules))
+        .unwrap_or_else(|| refuse!("{} is not a position", text::quoted(text)));
+    let reading = read.and_then(|(setup, notation)| reader.build(setup, notation, caption.rules));
+    reading.map_err(
+        |error| if lines.len() > 1 { error.at(&format!("line {}", index + 1)) } else { error },
+    )
+}
+
+fn one_position(
+    lines: &[Line],
+    place: &(usize, Range<usize>),
+    grid: Option<&Grid>,
+    reader: Reader,
+) -> Parsed<Reading> {
+    let reading = read_at(lines, place, reader, &Caption::of(lines));
+    if let Some(grid) = grid {
+        if reading.as_ref().is_ok_and(|reading| grid.marks() != reading.game.start().cells()) {
+            let mut drawn = grid.read(lines, reader)?;
+            drawn.warnings.push(format!(
+                "the position on line {} is not the one that is drawn; the drawing is used",
+                place.0 + 1
+            ));
+            return Ok(drawn);
+        }
+        if reader.first.is_some() {
+            return grid.read(lines, reader);
+        }
+        // The options are those of a grid, whose own board `--board` gives.
+        return Ok(Reading { notation: Some(Notation::Grid), ..reading? });
+    }
+    let (mut reading, (index, range)) = (reading?, place);
+    let mut after = lines[*index..].to_vec();
+    after[0].text.replace_range(..range.end, "");
+    let after = text::joined(&after);
+    let first_word = after.split_whitespace().next().unwrap_or_default();
+    let has_moves = moves::is_plain(&after)
+        || moves::read_word(first_word).is_some()
+        || first_word.trim_end_matches(':') == "moves"
+        || first_word.starts_with("1.") && moves::after_move_number(first_word).is_some();
+    if has_moves {
+        return reader.play_moves(reading, &after);
+    }
+    reading.notes.push("read the position, and left out the text around it".into());
+    Ok(reading)
+}
+
+fn of_lines(
+    lines: &[Line],
+    places: &[(usize, Range<usize>)],
+    reader: Reader,
+) -> Parsed<Vec<Reading>> {
+    let (caption, mut games) = (Caption::of(lines), Vec::<Reading>::new());
+    for place in places {
+        let next = read_at(lines, place, Reader { board: None, side: None, ..reader }, &caption)?;
+        let position = *next.game.start();
+        let longer = games.last().and_then(|last| played_to(&last.game, &position.cells()));
+        let is_same = |end: Position| {
+            end.side_to_move() == position.side_to_move()
+                && end.legal_moves().eq(position.legal_moves())
+        };
+        match games.last_mut().zip(longer.filter(|longer| is_same(longer.position()))) {
+            Some((last, longer)) => last.game = longer,
+            None => games.push(next),
+        }
+    }
+    Ok(noted(games))
+}
+
+fn of_grids(lines: &[Line], grids: &[Grid], reader: Reader) -> Parsed<Vec<Reading>> {
+    let mut games = Vec::<Reading>::new();
+    for (grid, around) in grids.iter().zip(parts::with_captions(grids, lines, reader)) {
+        let marks = grid.marks();
+        if let Some((longer, last)) =
+            games.last().and_then(|last| played_to(&last.game, &marks)).zip(games.last_mut())
+        {
+            last.game = longer;
+            continue;
+        }
+        // A game's first grids need not say where to play, or who starts.
+        let marked: Vec<Player> = marks.into_iter().flatten().collect();
+        let second = grids
+            .iter()
+            .find(|next| next.lines.start > grid.lines.start)
+            .map(|next| next.marks().into_iter().flatten().collect::<Vec<_>>());
+        let first_mark = [Some(marked.clone()), second]
+            .into_iter()
+            .flatten()
+            .find(|marked| marked.len() == 1)
+            .map(|marked| marked[0]);
+        let reader = match marked.len() {
+            0 => Reader { board: Some(None), first: first_mark.or(reader.first), ..reader },
+            1 => Reader {
+                board: Move::all().find(|mv| marks[mv.index()].is_some()).map(|mv| Some(mv.cell())),
+                first: first_mark,
+                ..reader
+            },
+            _ => reader,
+        };
+        games.push(
+            grid.read(&lines[around], reader)
+                .map_err(|error| error.at(&format!("line {}", grid.lines.start + 1)))?,
+        );
+    }
+    Ok(noted(games))
+}
+
+fn noted(mut games: Vec<Reading>) -> Vec<Reading> {
+    for reading in &mut games {
+        reading.notes.push(format!(
+            "read the positions as one game of {} moves",
+            reading.game.moves().len()
+        ));
+    }
+    games
+}
+
+/// The game, played on to these marks. A bot's log has only its own turns, so that may take two moves.
+fn played_to(game: &Game, marks: &Marks) -> Option<Game> {
+    let (mut position, mut moves) = (game.position(), vec![]);
+    while position.cells() != *marks {
+        let side = Some(position.side_to_move());
+        let mv = position
+            .legal_moves()
+            .find(|mv| marks[mv.index()] == side)
+            .filter(|_| moves.len() < 2)?;
+        position = position.after(mv);
+        moves.push(mv);
+    }
+    Some(game.with_legal_moves(&moves))
+}

@@ -1,0 +1,202 @@
+//! A drawn grid, as on paper or as a program prints it.
+
+mod riddles;
+mod rows;
+
+pub use rows::refuse_broken;
+
+use super::caption::Caption;
+use super::sent_to;
+use super::text::{Line, one_of};
+use super::{Kind, Notation, Parsed, Reader, Reading, mark_symbol, refuse};
+use crate::game::{BoardStatus, Game, Move, Outcome, Player, Position, Setup, Square, Squares};
+use rows::{Alphabet, Cell};
+use std::ops::Range;
+
+pub struct Grid {
+    /// From its first row to its last.
+    pub lines: Range<usize>,
+    /// By the index of a move.
+    cells: [Cell; 81],
+    side: Option<Player>,
+    note: Option<String>,
+}
+
+/// Every grid, in order. One in comments counts only if there is nothing else to read.
+pub fn find(lines: &[Line]) -> Vec<Grid> {
+    let fields = riddles::find(lines);
+    if !fields.is_empty() {
+        return fields;
+    }
+    let says_nothing_else =
+        |line: &Line| line.is_filler() || !Caption::of(std::slice::from_ref(line)).is_empty();
+    rows::find(
+        lines,
+        lines.iter().any(|line| line.is_comment) && lines.iter().all(says_nothing_else),
+    )
+}
+
+impl Grid {
+    const fn blank(lines: Range<usize>) -> Self {
+        Self { lines, cells: [Cell::Empty; 81], side: None, note: None }
+    }
+
+    fn of_rows(rows: &[(usize, [Cell; 9]); 9], alphabet: Alphabet) -> Self {
+        let mut grid = Self::blank(rows[0].0..rows[8].0 + 1);
+        for mv in Move::all() {
+            let (row, column) = mv.row_column();
+            grid.cells[mv.index()] = rows[row].1[column];
+        }
+        grid.note = (alphabet == Alphabet::Digits).then(|| "read the grid with 1 as X".into());
+        grid
+    }
+
+    pub fn marks(&self) -> [Option<Player>; 81] {
+        self.cells.map(|cell| if let Cell::Mark(player) = cell { Some(player) } else { None })
+    }
+
+    /// The position, with what the options and the text around the grid say of it.
+    pub fn read(&self, around: &[Line], reader: Reader) -> Parsed<Reading> {
+        let (caption, mut warnings) = (Caption::of(around), vec![]);
+        let rules = reader.rules_given(caption.rules, &mut warnings);
+        let mut setup = self.setup(&caption);
+        let side = self.side(&setup, &caption, reader, &mut warnings);
+        let outcome = setup.build(rules)?.outcome();
+        setup.side = match (side, outcome) {
+            (Err(_), Some(Outcome::Win(winner))) => winner.opponent(),
+            (side, _) => side?,
+        };
+        let position = setup.build(rules)?;
+        let stated = if caption.boards.is_empty() {
+            self.starred_boards(&position)
+        } else {
+            sent_to::likely(&position, &caption.boards)
+        };
+        let board = match (reader.board, &stated[..]) {
+            (Some(board), _) => {
+                if !stated.is_empty() && !stated.contains(&board) && outcome.is_none() {
+                    warnings.push(sent_to::overridden(board, stated[0]));
+                }
+                board
+            }
+            _ if outcome.is_some() => None,
+            (None, &[board]) => board,
+            (None, []) => {
+                return refuse!(Kind::Ambiguous; "the grid does not say where the next move must go: give `--board a` to `--board i`, or `--board free`");
+            }
+            (None, boards) => {
+                let options: Vec<String> = boards
+                    .iter()
+                    .map(|&board| format!("`--board {}`", sent_to::name(board)))
+                    .collect();
+                return refuse!(Kind::Ambiguous; "the text can mean more than one board to play in: give {}", one_of(&options));
+            }
+        };
+        let counted = (reader.board.is_none() && caption.boards.len() > 1)
+            .then(|| format!("took the board that the text names to be {}", sent_to::name(board)));
+        let notes = self.note.iter().cloned().chain(counted).collect();
+        Ok(Reading {
+            game: Game::new(position.with_forced_board(board)?),
+            notation: Some(Notation::Grid),
+            notes,
+            warnings,
+        })
+    }
+
+    /// A board with nine marks of one player was painted over when it was won.
+    fn setup(&self, caption: &Caption) -> Setup {
+        let mut setup = Setup::from_cells(&self.marks(), Player::X);
+        for board in 0..9 {
+            let painter = Player::BOTH
+                .into_iter()
+                .find(|player| setup.marks[board][player.index()] == Squares::ALL);
+            if painter.is_some() {
+                (setup.marks[board], setup.unnamed[board]) = ([Squares::NONE; 2], Squares::ALL);
+            }
+            let is_contested = setup.marks[board].iter().all(|marks| marks.has_line());
+            setup.stated[board] =
+                painter.or(caption.owners[board].filter(|_| is_contested)).map(BoardStatus::Won);
+        }
+        setup
+    }
+
+    fn side(
+        &self,
+        setup: &Setup,
+        caption: &Caption,
+        reader: Reader,
+        warnings: &mut Vec<String>,
+    ) -> Parsed<Player> {
+        let is_painted = setup.unnamed != [Squares::NONE; 9];
+        let by_counts = |first: Player| {
+            let (own, other) = (setup.mark_count(first), setup.mark_count(first.opponent()));
+            let second = first.opponent();
+            if is_painted {
+                refuse!(Kind::Ambiguous; "won boards are painted over, so the marks do not tell whose move it is: give `--to-move X` or `--to-move O`")
+            } else if other > own {
+                refuse!(Kind::Ambiguous; "{second} has more marks than {first}; if {second} started, give `--first {second}`")
+            } else {
+                Ok(if own == other { first } else { second })
+            }
+        };
+        let numbered = caption.numbered_side.filter(|_| self.note.is_some());
+        let mut stated: Vec<Player> =
+            caption.sides.iter().copied().chain(self.side).chain(numbered).collect();
+        stated.dedup();
+        let chosen = match (reader.side, reader.first) {
+            (None, Some(first)) if !is_painted => Some(by_counts(first)?),
+            (side, _) => side,
+        };
+        match (chosen, &stated[..]) {
+            (Some(side), &[other]) if side != other => {
+                warnings.push(format!(
+                    "the text has {other} to move, but the options make it {side}'s move"
+                ));
+                Ok(side)
+            }
+            (Some(side), _) => Ok(side),
+            (None, &[side]) => {
+                if !is_painted && setup.mark_count(side) > setup.mark_count(side.opponent()) {
+                    warnings.push(format!(
+                        "the text has {side} to move, although {side} has more marks"
+                    ));
+                }
+                Ok(side)
+            }
+            (None, []) => by_counts(caption.first.unwrap_or(Player::X)),
+            (None, _) => {
+                refuse!(Kind::Ambiguous; "the text gives both sides the move: give `--to-move X` or `--to-move O`")
+            }
+        }
+    }
+
+    /// The forced board or the free move whose legal moves are the starred cells, if they are any's.
+    fn starred_boards(&self, position: &Position) -> Vec<Option<Square>> {
+        let starred = || {
+            Move::all().filter(|mv| {
+                self.cells[mv.index()] == Cell::Playable && !position.is_closed(mv.board())
+            })
+        };
+        let fits = |board: &Option<Square>| {
+            position
+                .with_forced_board(*board)
+                .is_ok_and(|position| position.legal_moves().eq(starred()))
+        };
+        // If no cell is left unstarred, the star may be the sign for any empty cell.
+        let has_other_sign = self.cells.contains(&Cell::Empty) || self.note.is_some();
+        let fitting: Vec<_> = Square::all()
+            .map(Some)
+            .chain([None])
+            .filter(|board| has_other_sign && fits(board))
+            .collect();
+        // With one board open, the two are the same.
+        sent_to::likely(position, &fitting).into_iter().take(1).collect()
+    }
+}
+
+pub fn write(position: &Position) -> String {
+    let row = |row| {
+        (0..9).map(|column| mark_symbol(position, Move::at_row_column(row, column))).collect()
+    };
+    (0..9).map(row).collect::<Vec<String>>().join("\n")
+}

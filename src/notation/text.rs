@@ -1,0 +1,88 @@
+//! Pasted text as lines, without what a terminal or a word processor has added.
+
+use super::{Kind, Parsed, refuse};
+
+/// The longest line and the longest text that are read, in bytes.
+const MAX_LINE_BYTES: usize = 16 << 10;
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+#[derive(Clone)]
+pub struct Line<'a> {
+    /// As it was written, for names.
+    pub original: &'a str,
+    /// In lower case. A comment has a space in the place of its `#`.
+    pub text: String,
+    pub is_comment: bool,
+}
+
+impl Line<'_> {
+    /// Also a row of empty cells, as a spreadsheet saves it.
+    pub fn is_filler(&self) -> bool {
+        self.is_comment || self.text.chars().all(|c| c.is_whitespace() || ",;|\"`".contains(c))
+    }
+}
+
+/// The lines of a text that is to be one game.
+pub fn of_one_game(text: &str) -> Parsed<Vec<Line<'_>>> {
+    if text.len() > MAX_TEXT_BYTES {
+        return refuse!(Kind::TooLong; "the text has {} bytes; the limit is {MAX_TEXT_BYTES}", text.len());
+    }
+    let lines = lines(text);
+    match lines.iter().find(|line| line.original.len() > MAX_LINE_BYTES) {
+        Some(line) => {
+            refuse!(Kind::TooLong; "a line has {} bytes; the limit is {MAX_LINE_BYTES}", line.original.len())
+        }
+        None => Ok(lines),
+    }
+}
+
+pub fn lines(text: &str) -> Vec<Line<'_>> {
+    let line = |original| {
+        let text = plain(original);
+        let is_comment = text.trim_start().starts_with('#');
+        Line {
+            original,
+            text: if is_comment { text.replacen('#', " ", 1) } else { text },
+            is_comment,
+        }
+    };
+    text.trim_start_matches('\u{feff}')
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .map(line)
+        .collect()
+}
+
+fn plain(line: &str) -> String {
+    if line.is_ascii() && !line.contains('\u{1b}') {
+        return line.to_ascii_lowercase();
+    }
+    let mut pieces = line.split("\u{1b}[");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    // A colour code ends with its first letter.
+    text.extend(pieces.map(|piece| {
+        piece.split_once(|c: char| c.is_ascii_alphabetic()).map_or(piece, |(_, rest)| rest)
+    }));
+    text.replace('…', "...").replace(['–', '−'], "-").replace('\u{a0}', " ").to_ascii_lowercase()
+}
+
+/// All but the comments, without the quotes that pasting may bring along.
+pub fn joined(lines: &[Line]) -> String {
+    let kept: Vec<&str> =
+        lines.iter().filter(|line| !line.is_comment).map(|line| line.text.as_str()).collect();
+    kept.join("\n").trim_matches(|c: char| c.is_whitespace() || "\"'`“”‘’".contains(c)).into()
+}
+
+/// Some of the user's text, short and safe to print.
+pub fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(24).flat_map(char::escape_debug).collect();
+    format!("`{shown}{}`", if text.chars().count() > 24 { "…" } else { "" })
+}
+
+/// As in `a, b or c`.
+pub fn one_of(choices: &[String]) -> String {
+    match choices {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => choices.concat(),
+    }
+}
