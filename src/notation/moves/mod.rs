@@ -1,6 +1,7 @@
 //! Lists of moves. Each move names the next one's board, so the rules can tell which notation a
 //! list is in, and which parts of a text are its moves.
 
+mod guesses;
 mod list;
 mod notation;
 mod plain;
@@ -16,12 +17,10 @@ use super::text::{one_of, quoted};
 use super::{Kind, Parsed, refuse};
 use crate::game::{Game, Move, Player, Position};
 use MoveNotation as N;
+use guesses::Guesses;
 use list::List;
 use tokens::Token;
 
-/// Fewer moves could be chance words or numbers among other text.
-const FEWEST_IN_PROSE: usize = 3;
-const FEWEST_CELLS_IN_PROSE: usize = 12;
 /// A list of this many moves with one slip is likelier than cells that happen to be legal.
 const FEWEST_TO_DOUBT_CELLS: usize = 5;
 
@@ -73,7 +72,7 @@ pub fn read(game: &Game, text: &str, named: Option<N>) -> Parsed<Moves> {
         lists.iter().filter(|list| list.is_legal(&from)).cloned().collect::<Vec<_>>()
     };
     let mut found = legal(&whole);
-    if found.is_empty() {
+    if !found.iter().any(|list| guesses.is_convincing(list)) {
         found = legal(&partial);
     }
     let is_near_miss =
@@ -105,70 +104,6 @@ pub fn read(game: &Game, text: &str, named: Option<N>) -> Parsed<Moves> {
             Err(slip::error(game, &list, true))
         }
         _ => no_moves(text, &tokens),
-    }
-}
-
-/// The ways in which a text might be moves.
-struct Guesses<'a> {
-    from: Position,
-    text: &'a str,
-    tokens: &'a [Token<'a>],
-    notations: Vec<N>,
-}
-
-impl<'a> Guesses<'a> {
-    fn new(from: Position, text: &'a str, tokens: &'a [Token<'a>], named: Option<N>) -> Self {
-        // Two referees give themselves away.
-        let implied =
-            tokens.iter().find_map(|token| (token.text == "place_move").then_some(N::ColumnRow));
-        let mut candidates = tokens.iter().filter(|token| token.may_be_move());
-        let opens_with_no_move = [candidates.next(), candidates.next()]
-            .map(|token| token.map(|token| token.text))
-            == [Some("-1"); 2];
-        let is_mirror_image =
-            |notation: &N| N::ALL.iter().any(|other| other.mirror_image() == Some(*notation));
-        let notations = match named.or(implied).or(opens_with_no_move.then_some(N::RowColumn)) {
-            Some(notation) => vec![notation],
-            None => N::ALL.iter().copied().filter(|notation| !is_mirror_image(notation)).collect(),
-        };
-        Self { from, text, tokens, notations }
-    }
-
-    fn whole(&self) -> Vec<List> {
-        let has_prose = self.tokens.iter().any(|token| token.kind == tokens::Kind::Prose);
-        let mut lists = vec![];
-        for selection in selection::whole(self.tokens) {
-            let selection = &selection
-                [selection.iter().take(2).take_while(|token| token.text == "-1").count()..];
-            let may_be_cells =
-                self.notations.len() == 1 || !selection::is_in_pairs(selection, self.text);
-            for &notation in
-                self.notations.iter().filter(|&&notation| notation != N::Cells || may_be_cells)
-            {
-                lists.push(selection::read(selection, notation, &self.from, self.tokens));
-            }
-        }
-        let fewest = |list: &List| {
-            if list.notation == N::Cells { FEWEST_CELLS_IN_PROSE } else { FEWEST_IN_PROSE }
-        };
-        lists.retain(|list| list.written.len() >= if has_prose { fewest(list) } else { 1 });
-        lists
-    }
-
-    /// Almost any digits are legal as cells, so those are not looked for among other numbers.
-    fn partial(&self) -> Vec<List> {
-        let mut lists = vec![];
-        for (selection, width) in selection::partial(self.tokens) {
-            let fits = |&&notation: &&N| {
-                notation != N::Cells && selection::width(&selection, notation) == width
-            };
-            let starts_with_a_move =
-                |&&notation: &&N| width > 1 || notation.read_move(selection[0].text).is_some();
-            for &notation in self.notations.iter().filter(fits).filter(starts_with_a_move) {
-                lists.push(selection::read(&selection, notation, &self.from, self.tokens));
-            }
-        }
-        lists
     }
 }
 
