@@ -131,6 +131,7 @@ pub fn is_in_pairs(selection: &[Token], text: &str) -> bool {
     let between = |pair: &[Token]| text.get(pair[0].offset + 1..pair[1].offset);
     let gaps: Vec<_> = selection.windows(2).take(List::LONGEST).map(between).collect();
     gaps.len() > 1
+        && selection.len().is_multiple_of(2)
         && gaps.iter().enumerate().all(|(index, gap)| (*gap == gaps[0]) == (index % 2 == 0))
 }
 
