@@ -151,7 +151,7 @@ impl Batch {
                         status::tell(
                             kind,
                             format!("{name}, line {} and any like it: {remark}", row.line),
-                        )
+                        );
                     });
                 }
             }

@@ -1,15 +1,54 @@
 //! What the words around a position or a game say of it.
 
-use super::moves::compass_point;
+use super::moves::{MoveNotation, compass_point, read_word};
 use super::read_player;
 use super::sent_to::{self, Board};
 use super::text::Line;
-use crate::game::{Player, Rules, Square};
+use crate::game::{Move, Player, Rules, Square};
 
-/// A clause with one of these is about another time or another thing.
-const NOT_NOW: [&str; 13] = [
-    "last", "previous", "prev", "played", "moved", "won", "wins", "winner", "was", "best", "big",
-    "macro", "global",
+/// From one of these on, a clause is about the move before.
+const PAST: [&str; 7] = ["last", "previous", "prev", "after", "just", "played", "moved"];
+/// A clause with one of these is about something else.
+const ELSEWHERE: [&str; 9] =
+    ["won", "wins", "winner", "was", "best", "big", "macro", "global", "legal"];
+const ABOUT_TURN: [&str; 11] = [
+    "turn",
+    "next",
+    "current",
+    "active",
+    "side",
+    "mover",
+    "tomove",
+    "currentplayer",
+    "nextplayer",
+    "stm",
+    "waiting",
+];
+const ABOUT_BOARD: [&str; 13] = [
+    "forced",
+    "next",
+    "active",
+    "current",
+    "target",
+    "in",
+    "must",
+    "any",
+    "free",
+    "anywhere",
+    "constraint",
+    "sent",
+    "play",
+];
+const PLACES: [&str; 9] = [
+    "top-left",
+    "top",
+    "top-right",
+    "left",
+    "centre",
+    "right",
+    "bottom-left",
+    "bottom",
+    "bottom-right",
 ];
 
 #[derive(Default)]
@@ -17,7 +56,10 @@ pub struct Caption {
     /// Each side that is said to be on move.
     pub sides: Vec<Player>,
     /// The same by the digit of its marks.
-    pub numbered_side: Option<Player>,
+    pub numbered_side: Option<String>,
+    /// Whether any sentence speaks of one side, understood or not.
+    pub names_a_side: bool,
+    pub last_move: Option<Move>,
     pub first: Option<Player>,
     /// What the statement of the board to play in may mean.
     pub boards: Vec<Board>,
@@ -46,18 +88,8 @@ impl Caption {
                 continue;
             }
             caption.read_rules(text);
-            // A comma between digits is part of a pair.
-            let ends_clause = |&(at, _): &(usize, &str)| {
-                !text[at + 1..].trim_start().starts_with(|c: char| c.is_ascii_digit())
-            };
-            let mut start = 0;
-            for (end, _) in text
-                .match_indices([',', ';', '|', '.', '\t'])
-                .filter(ends_clause)
-                .chain([(text.len(), "")])
-            {
-                caption.read_clause(&words(&text[start..end]));
-                start = end;
+            for clause in clauses(text) {
+                caption.read_clause(&words(clause));
             }
         }
         caption
@@ -85,12 +117,13 @@ impl Caption {
 
     /// `open` and `standard` are also plain words, so they need `rules` beside them or a field to themselves.
     fn read_rules(&mut self, text: &str) {
+        let text = &text.replace("most boards", "most-boards").replace("tied both", "tied-both");
         let words = words(text);
         let is_named = |rules: &&Rules| {
             let (name, is_label) = (rules.name(), |word: &str| {
                 ["rules", "--rules", "variant", "ruleset"].contains(&word)
             });
-            name.contains('-') && words.contains(&name)
+            name.contains('-') && words.contains(&name) && !has(&words, &["has", "with", "the"])
                 || words.windows(2).any(|pair| {
                     pair[0] == name && is_label(pair[1]) || is_label(pair[0]) && pair[1] == name
                 })
@@ -100,104 +133,164 @@ impl Caption {
     }
 
     fn read_clause(&mut self, words: &[&str]) {
-        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
-        let sides: Vec<Player> = words.iter().filter_map(|word| read_player(word)).collect();
-        if has(&["first", "starts", "started", "began", "begins"]) && !has(&["wins", "won"]) {
-            self.first = self
-                .first
-                .or(sides.first().copied().filter(|_| sides.len() == 1 && words.len() <= 4));
+        let side_in = |words: &[&str]| match words
+            .iter()
+            .filter_map(|word| read_player(word))
+            .collect::<Vec<_>>()[..]
+        {
+            [side] => Some(side),
+            _ => None,
+        };
+        let is_prose = words
+            .iter()
+            .any(|word| word.len() > 1 && word.contains(|c| !matches!(c, 'x' | 'o' | '-')));
+        self.names_a_side |= is_prose && has(words, &["x", "o"]) && !has(words, &ELSEWHERE[..3]);
+        if has(words, &["first", "starts", "started", "began", "begins"])
+            && !has(words, &["to", "wins", "won"])
+        {
+            self.first = self.first.or(side_in(words).filter(|_| words.len() <= 4));
             return;
         }
-        // On one line, what is so now may come before what was.
-        let words = &words[..words
-            .iter()
-            .position(|word| NOT_NOW.contains(word))
-            .map_or(words.len(), |end| if end > 3 { end } else { 0 })];
-        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
-        let is_phrase =
-            |pair: &[&str]| matches!(pair, ["to" | "s" | "must", "move" | "play" | "go"]);
-        let is_about_turn = has(&[
-            "turn",
-            "next",
-            "current",
-            "active",
-            "side",
-            "mover",
-            "tomove",
-            "currentplayer",
-            "nextplayer",
-        ]) || words.windows(2).any(is_phrase)
-            || matches!(words, ["player" | "move", _] | [_, "moves" | "plays"]);
-        let sides: Vec<Player> = words.iter().filter_map(|word| read_player(word)).collect();
-        if is_about_turn && sides.len() == 1 {
-            self.sides.extend(sides);
+        let (now, past) = words
+            .split_at(words.iter().position(|word| PAST.contains(word)).unwrap_or(words.len()));
+        match (now, past) {
+            (_, [_, "move" | "player" | "mover", rest @ ..]) => {
+                self.sides.extend(side_in(rest).map(Player::opponent));
+                // Squares could be counted from the top or from the bottom.
+                let moves = rest
+                    .iter()
+                    .filter_map(|word| read_word(word))
+                    .filter(|&(_, notation)| notation != MoveNotation::Algebraic);
+                self.last_move = moves.map(|(mv, _)| mv).next().or(self.last_move);
+            }
+            ([_], ["just", ..]) => self.sides.extend(side_in(now).map(Player::opponent)),
+            _ => {}
         }
-        let numbered = words.windows(2).find_map(|pair| match pair {
-            ["player", "1"] => Some(Player::X),
-            ["player", "2" | "-1"] => Some(Player::O),
-            _ => None,
-        });
-        self.numbered_side =
-            self.numbered_side.or(numbered.filter(|_| is_about_turn && words.len() > 2));
-        if has(&[
-            "forced",
-            "next",
-            "active",
-            "current",
-            "target",
-            "in",
-            "must",
-            "any",
-            "free",
-            "anywhere",
-            "constraint",
-        ]) {
-            self.boards = board_named(words).unwrap_or_else(|| std::mem::take(&mut self.boards));
+        if has(now, &ELSEWHERE) {
+            return;
+        }
+        let is_phrase = |pair: &[&str]| {
+            matches!(pair, ["to" | "s" | "must" | "on" | "your", "move" | "play" | "go"])
+        };
+        if has(now, &ABOUT_TURN)
+            || now.windows(2).any(is_phrase)
+            || past.is_empty()
+                && matches!(
+                    now,
+                    ["player" | "move", _]
+                        | [_, "moves" | "plays"]
+                        | [_, "is", "up"]
+                        | ["player", _, "board", ..]
+                        | ["you", "are", _]
+                )
+        {
+            self.sides.extend(side_in(now));
+            let number = now
+                .windows(2)
+                .find(|pair| pair[0] == "player" && now.len() > 2)
+                .map(|pair| pair[1].into());
+            self.numbered_side = self.numbered_side.take().or(number);
+        }
+        if let Some(boards) = board_named(now).filter(|_| has(now, &ABOUT_BOARD)) {
+            self.add_boards(boards);
+        }
+    }
+
+    /// Two statements leave the meanings that they share. If they share none, all stay open.
+    fn add_boards(&mut self, mut boards: Vec<Board>) {
+        if boards.iter().any(|board| self.boards.contains(board)) {
+            self.boards.retain(|board| boards.contains(board));
+        } else {
+            self.boards.append(&mut boards);
         }
     }
 }
 
-fn board_named(words: &[&str]) -> Option<Vec<Board>> {
-    let is_free = |pair: &[&str]| {
-        matches!(
-            pair,
-            ["any", "open" | "board" | "grid"] | ["free", "move" | "choice"] | [_, "anywhere"]
-        )
-    };
-    let is_denied = words.iter().any(|word| ["no", "not", "false"].contains(word));
-    if words.windows(2).any(is_free) {
-        return (!is_denied).then(|| vec![None]);
-    }
-    let is_noun = |word: &&str| {
-        word.ends_with("board") || ["grid", "subgrid", "forced", "constraint"].contains(word)
-    };
-    let after = &words[words.iter().rposition(is_noun)? + 1..];
-    let value = &after[after
-        .iter()
-        .take_while(|word| ["is", "to", "play", "in", "the", "index"].contains(word))
-        .count()..];
-    let number = |word: &str| word.parse::<i32>().ok();
-    match *value {
-        ["any" | "free" | "none" | "all" | "null", ..] => Some(vec![None]),
-        [row, column, ..] if number(row).and(number(column)).is_some() => {
-            let (row, column) = number(row).zip(number(column))?;
-            let counted_from = |first: i32| {
-                [row, column]
-                    .iter()
-                    .all(|part| (first..first + 3).contains(part))
-                    .then(|| Square::new((3 * (row - first) + column - first) as usize))
-            };
-            Some(if row == -1 {
-                vec![None]
-            } else {
-                [0, 1].into_iter().filter_map(counted_from).collect()
-            })
+fn has(words: &[&str], wanted: &[&str]) -> bool {
+    words.iter().any(|word| wanted.contains(word))
+}
+
+/// Without keys in brackets, such as `(-1 = any board)`.
+fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    let ends_clause = |&(at, sign): &(usize, &str)| {
+        let rest = text[at + 1..].trim_start();
+        match sign {
+            "(" => {
+                rest.starts_with(char::is_alphabetic)
+                    && !rest.starts_with("x)")
+                    && !rest.starts_with("o)")
+                    || rest.contains('=')
+            }
+            "-" => text[..at].ends_with(' ') && text[at + 1..].starts_with(' '),
+            // A comma before a digit or a column is part of a pair.
+            _ => !rest.starts_with(|c: char| c.is_ascii_digit()) && !rest.starts_with("col"),
         }
-        // `c` and `e` are also compass points, but here boards have letters.
-        [word, ..] => letter(word)
-            .or_else(|| compass_point(word))
-            .map(|board| vec![Some(board)])
-            .or_else(|| number(word).map(sent_to::by_number)),
-        [] => None,
+    };
+    let ends = text
+        .match_indices([',', ';', '|', '.', '\t', '(', '-'])
+        .filter(ends_clause)
+        .map(|(at, _)| at);
+    let clauses = ends
+        .chain([text.len()])
+        .scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]));
+    clauses.filter(|clause| !(clause.starts_with('(') && clause.contains('=')))
+}
+
+fn board_named(words: &[&str]) -> Option<Vec<Board>> {
+    let is_noun = |word: &&str| {
+        word.ends_with("board")
+            || ["boards", "grid", "subgrid", "forced", "constraint"].contains(word)
+    };
+    let is_filler = |word: &&str| {
+        ["is", "to", "play", "in", "the", "index", "row", "col", "column"].contains(word)
+    };
+    let value = words.iter().rposition(is_noun).and_then(|noun| {
+        let value: Vec<&str> =
+            words[noun + 1..].iter().copied().filter(|word| !is_filler(word)).collect();
+        // Several boards are open only for a free move.
+        let is_several = words[noun] == "boards" && value.len() > 1;
+        if is_several { Some(vec![None]) } else { board_of_value(&value) }
+    });
+    let is_free = words.windows(2).any(|pair| {
+        matches!(pair, ["any" | "open", "board" | "grid"] | ["free", "move" | "choice"])
+    }) && has(words, &["any", "free"])
+        || words.last() == Some(&"anywhere");
+    value.or_else(|| (is_free && !has(words, &["no", "not", "false"])).then(|| vec![None]))
+}
+
+fn board_of_value(value: &[&str]) -> Option<Vec<Board>> {
+    let number = |word: &str| word.parse::<i32>().ok();
+    let (&word, second) =
+        (value.first()?, value.get(1).and_then(|word| number(word)).filter(|&number| number < 4));
+    if let Some((row, column)) = number(word).zip(second) {
+        let counted_from = |first: i32| {
+            let is_inside = [row, column].iter().all(|part| (first..first + 3).contains(part));
+            is_inside.then(|| Square::new((3 * (row - first) + column - first) as usize))
+        };
+        return Some(if row == -1 {
+            vec![None]
+        } else {
+            [0, 1].into_iter().filter_map(counted_from).collect()
+        });
     }
+    if ["any", "free", "none", "all", "null"].contains(&word) {
+        return Some(vec![None]);
+    }
+    let name = value
+        .iter()
+        .take(2)
+        .flat_map(|word| word.split('-'))
+        .filter(|part| PLACES.contains(part) && *part != "centre")
+        .collect::<Vec<_>>()
+        .join("-");
+    let is_centre = ["centre", "center", "middle"].iter().any(|centre| word.starts_with(centre));
+    let place = PLACES
+        .iter()
+        .position(|&place| place == name)
+        .or(is_centre.then_some(4))
+        .and_then(Square::new);
+    // `c` and `e` are also compass points, but here boards have letters.
+    let board =
+        letter(word).or_else(|| compass_point(word)).or(place.filter(|_| number(word).is_none()));
+    board.map(|board| vec![Some(board)]).or_else(|| number(word).map(sent_to::by_number))
 }

@@ -1,13 +1,15 @@
-//! Positions among other text: one with a caption or with moves after it, or a game's many.
+//! Positions among other text, and the games that successive ones make.
 
 use super::caption::Caption;
 use super::grid::{self, Grid};
 use super::text::{self, Line};
-use super::{Notation, Parsed, Reader, Reading};
-use super::{moves, one_line, parts, refuse};
+use super::{Parsed, Reader, Reading};
+use super::{beside, one_line, parts, refuse};
 use crate::game::{Game, Move, Player, Position};
 use std::ops::Range;
 
+/// A position's line, and where in that it is.
+pub type Place = (usize, Range<usize>);
 type Marks = [Option<Player>; 81];
 
 /// The games that the positions make, or `None` if the text has no position.
@@ -15,22 +17,22 @@ pub fn read(lines: &[Line], reader: Reader) -> Option<Parsed<Vec<Reading>>> {
     let place = |(index, line): (usize, &Line)| {
         Some((index, one_line::find(&line.text).filter(|_| !line.is_comment)?))
     };
-    let places: Vec<(usize, Range<usize>)> = lines.iter().enumerate().filter_map(place).collect();
+    let places: Vec<Place> = lines.iter().enumerate().filter_map(place).collect();
     let grids = grid::find(lines);
     Some(match (&places[..], &grids[..]) {
         ([], []) => return None,
-        ([], [grid]) => grid.read(lines, reader).map(|reading| vec![reading]),
+        ([], [grid]) => beside::read_grid(lines, grid, reader).map(|reading| vec![reading]),
         ([place], [] | [_]) => {
-            one_position(lines, place, grids.first(), reader).map(|reading| vec![reading])
+            beside::read_position(lines, place, grids.first(), reader).map(|reading| vec![reading])
         }
         _ if places.len() >= grids.len() => of_lines(lines, &places, reader),
         _ => of_grids(lines, &grids, reader),
     })
 }
 
-fn read_at(
+pub fn read_at(
     lines: &[Line],
-    (index, range): &(usize, Range<usize>),
+    (index, range): &Place,
     reader: Reader,
     caption: &Caption,
 ) -> Parsed<Reading> {
@@ -43,49 +45,7 @@ fn read_at(
     )
 }
 
-fn one_position(
-    lines: &[Line],
-    place: &(usize, Range<usize>),
-    grid: Option<&Grid>,
-    reader: Reader,
-) -> Parsed<Reading> {
-    let reading = read_at(lines, place, reader, &Caption::of(lines));
-    if let Some(grid) = grid {
-        if reading.as_ref().is_ok_and(|reading| grid.marks() != reading.game.start().cells()) {
-            let mut drawn = grid.read(lines, reader)?;
-            drawn.warnings.push(format!(
-                "the position on line {} is not the one that is drawn; the drawing is used",
-                place.0 + 1
-            ));
-            return Ok(drawn);
-        }
-        if reader.first.is_some() {
-            return grid.read(lines, reader);
-        }
-        // The options are those of a grid, whose own board `--board` gives.
-        return Ok(Reading { notation: Some(Notation::Grid), ..reading? });
-    }
-    let (mut reading, (index, range)) = (reading?, place);
-    let mut after = lines[*index..].to_vec();
-    after[0].text.replace_range(..range.end, "");
-    let after = text::joined(&after);
-    let first_word = after.split_whitespace().next().unwrap_or_default();
-    let has_moves = moves::is_plain(&after)
-        || moves::read_word(first_word).is_some()
-        || first_word.trim_end_matches(':') == "moves"
-        || first_word.starts_with("1.") && moves::after_move_number(first_word).is_some();
-    if has_moves {
-        return reader.play_moves(reading, &after);
-    }
-    reading.notes.push("read the position, and left out the text around it".into());
-    Ok(reading)
-}
-
-fn of_lines(
-    lines: &[Line],
-    places: &[(usize, Range<usize>)],
-    reader: Reader,
-) -> Parsed<Vec<Reading>> {
+fn of_lines(lines: &[Line], places: &[Place], reader: Reader) -> Parsed<Vec<Reading>> {
     let (caption, mut games) = (Caption::of(lines), Vec::<Reading>::new());
     for place in places {
         let next = read_at(lines, place, Reader { board: None, side: None, ..reader }, &caption)?;

@@ -1,5 +1,6 @@
-//! Reading and writing positions and games. Each format has a file; `reader.rs` tells them apart.
+//! Reading and writing positions and games. Each format has a file; `recognise.rs` tells them apart.
 
+mod beside;
 mod caption;
 mod embedded;
 mod error;
@@ -10,6 +11,7 @@ mod native;
 mod one_line;
 mod parts;
 mod reader;
+mod recognise;
 mod saved_game;
 mod sent_to;
 #[cfg(feature = "serde")]

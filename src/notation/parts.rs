@@ -14,6 +14,11 @@ fn move_number(line: &Line) -> Option<u32> {
     moves::after_move_number(word).and(word.split('.').next()?.parse().ok())
 }
 
+/// Whether the move numbers go beyond 1 and then start again.
+pub fn counts_twice(lines: &[Line]) -> bool {
+    lines.iter().filter_map(move_number).skip_while(|&number| number <= 1).any(|number| number == 1)
+}
+
 /// Whether a line is a position or a game, whatever lines come before and after it.
 pub fn stands_alone(line: &Line, reader: Reader) -> bool {
     // A few single digits may be a row of a grid, or its labels.
@@ -59,9 +64,9 @@ pub fn split(lines: &[Line], reader: Reader) -> Vec<Range<usize>> {
                     if is_record { length_of_record(rest) } else { length_of_run(rest, reader) };
                 let range = start..start + length;
                 if is_record {
-                    parts.push(range)
+                    parts.push(range);
                 } else {
-                    split_run(range, lines, reader, &mut parts)
+                    split_run(range, lines, reader, &mut parts);
                 }
                 length
             }
@@ -124,9 +129,9 @@ fn split_run(range: Range<usize>, lines: &[Line], reader: Reader, parts: &mut Ve
     {
         let range = paragraph[0]..paragraph[0] + paragraph.len();
         if is_one(&range) {
-            parts.push(range)
+            parts.push(range);
         } else {
-            parts.extend(range.map(|index| index..index + 1))
+            parts.extend(range.map(|index| index..index + 1));
         }
     }
 }

@@ -1,14 +1,9 @@
-//! Tells what a text is, and reads it.
+//! The public ways to read a text.
 
-use super::caption::Caption;
-use super::text::{self, Line};
 use super::{Kind, MoveNotation, Notation, NotationError, Parsed};
-use super::{embedded, grid, moves, one_line, parts, refuse, saved_game, sent_to, tags, uttt_ai};
-use crate::game::{Game, Move, Player, Position, Rules, Setup, Square};
+use super::{embedded, moves, parts, refuse, text, uttt_ai};
+use crate::game::{Game, Move, Player, Position, Rules, Square};
 use std::ops::Range;
-
-/// All that a record of a game without moves has after its tags.
-const NO_MOVES: [&str; 5] = ["", "*", "1-0", "0-1", "½-½"];
 
 /// Reads positions and games in any notation. The fields say what a text may leave open, and
 /// overrule what it says.
@@ -189,135 +184,5 @@ impl Reader {
     /// If the moves are malformed, ambiguous or illegal.
     pub fn read_on(&self, reading: Reading, moves: &str) -> Result<Reading, NotationError> {
         self.play_moves(reading, &text::joined(&text::of_one_game(moves)?))
-    }
-
-    pub(super) fn play_moves(self, mut reading: Reading, text: &str) -> Parsed<Reading> {
-        if NO_MOVES.contains(&text) {
-            return Ok(reading);
-        }
-        let (read, side) = (
-            moves::read(&reading.game, text, self.numbers)?,
-            reading.game.position().side_to_move(),
-        );
-        if let Some(first) = read.first.filter(|&first| first != side) {
-            return refuse!(Kind::Conflict; "the moves start with one by {first}, but it is {side}'s move");
-        }
-        reading.notes.extend(read.note);
-        Ok(Reading { game: reading.game.with_legal_moves(&read.moves), ..reading })
-    }
-
-    pub(super) fn rules_given(self, stated: Option<Rules>, warnings: &mut Vec<String>) -> Rules {
-        match stated {
-            Some(stated) if !self.overrides_rules => stated,
-            Some(stated) if stated != self.rules => {
-                warnings.push(format!(
-                    "the text has the {stated} rules, but the {} rules are used",
-                    self.rules
-                ));
-                self.rules
-            }
-            _ => self.rules,
-        }
-    }
-
-    pub(super) fn read_lines(self, lines: &[Line]) -> Parsed<Reading> {
-        if lines.iter().find(|line| !line.is_filler()).is_some_and(saved_game::starts) {
-            return saved_game::read(lines, self);
-        }
-        if lines.iter().any(tags::starts_with_one) {
-            return tags::read(lines, self);
-        }
-        let text = text::joined(lines);
-        let is_one_of_many = uttt_ai::count_links(&text) > 1;
-        let as_one_line = one_line::read(&text, self.rules).filter(|_| !is_one_of_many);
-        if let Some(Ok((setup, notation))) = as_one_line {
-            return self.build(setup, notation, None);
-        }
-        if text == "start" || text == "startpos" {
-            return self.read_move_list("", None);
-        }
-        if moves::is_plain(&text) {
-            return self.read_move_list(&text, None);
-        }
-        if let Some(games) = embedded::read(lines, self) {
-            let mut games = games?;
-            return match games.pop() {
-                Some(game) if games.is_empty() => Ok(game),
-                _ => {
-                    refuse!(Kind::Ambiguous; "the text holds {} games or positions that do not follow from each other", games.len() + 1)
-                }
-            };
-        }
-        if let Some(actions) = uttt_ai::actions(&text).filter(|_| !is_one_of_many) {
-            return Self { numbers: Some(MoveNotation::Index), ..self }
-                .read_move_list(actions, None);
-        }
-        if text.is_empty() {
-            return refuse!("the position is empty; the empty board is `start`");
-        }
-        let as_moves = self.read_move_list(&text, Some(&Caption::of(lines)));
-        // Text that is no game is blamed for what it looks like most.
-        if as_moves
-            .as_ref()
-            .is_err_and(|error| error.slip().is_none_or(|slip| slip.game.moves().len() < 3))
-        {
-            grid::refuse_broken(lines)?;
-            as_one_line.transpose()?;
-        }
-        as_moves
-    }
-
-    /// Moves from the empty board.
-    pub(super) fn read_move_list(self, text: &str, caption: Option<&Caption>) -> Parsed<Reading> {
-        let mut warnings = vec![];
-        let rules = self.rules_given(caption.and_then(|caption| caption.rules), &mut warnings);
-        let start = |first: Option<Player>| {
-            Game::new(Position::start_with(first.unwrap_or(Player::X), rules))
-        };
-        let said_first = caption.and_then(|caption| caption.first);
-        if NO_MOVES.contains(&text) {
-            return Ok(Reading::of(start(self.first.or(self.side))));
-        }
-        // Which moves are legal does not depend on who started.
-        let read = moves::read(&start(self.first.or(said_first)), text, self.numbers)?;
-        let stated = read.first.or(said_first);
-        if let Some((first, stated)) =
-            self.first.zip(stated).filter(|(first, stated)| first != stated)
-        {
-            warnings.push(format!("the text has {stated} start, but --first {first} is used"));
-        }
-        let game = start(self.first.or(stated)).with_legal_moves(&read.moves);
-        if self.side.is_some_and(|side| side != game.position().side_to_move()) {
-            return refuse!(Kind::Conflict; "--to-move cannot change whose move it is in a game; --first says who started");
-        }
-        Ok(Reading { game, notation: None, notes: read.note.into_iter().collect(), warnings })
-    }
-
-    /// A position that states its side and its board.
-    pub(super) fn build(
-        self,
-        mut setup: Setup,
-        notation: Notation,
-        rules: Option<Rules>,
-    ) -> Parsed<Reading> {
-        let mut warnings = vec![];
-        let rules = self.rules_given(rules, &mut warnings);
-        if let Some(side) = self.side.filter(|&side| side != setup.side) {
-            warnings.push(format!(
-                "the text has {} to move, but the options make it {side}'s move",
-                setup.side
-            ));
-            setup.side = side;
-        }
-        if let Some(board) = self.board.filter(|&board| board != setup.forced) {
-            warnings.push(sent_to::overridden(board, setup.forced));
-            setup.forced = board;
-        }
-        Ok(Reading {
-            game: Game::new(setup.build(rules)?),
-            notation: Some(notation),
-            notes: vec![],
-            warnings,
-        })
     }
 }

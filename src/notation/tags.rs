@@ -1,7 +1,8 @@
 //! A game record with tags such as `[X "name"]` before its moves, as uttt.org writes it.
 
+use super::caption::Caption;
 use super::text::{self, Line, quoted};
-use super::{Kind, Parsed, Reader, Reading, refuse};
+use super::{Kind, Parsed, Reader, Reading, read_player, refuse};
 use crate::game::{Game, Player};
 
 /// The first tag of a text, as its key in lower case, its value, and the text after it.
@@ -52,15 +53,24 @@ pub fn read(lines: &[Line], reader: Reader) -> Parsed<Reading> {
             quoted(name)
         ));
     }
-    let reader = Reader { rules, overrides_rules: true, ..reader };
-    let moves = text::joined(&text::lines(&moves.join("\n")));
+    let first = value(&["first", "starter"]).and_then(|side| read_player(&side.to_lowercase()));
+    if let Some((chosen, first)) = reader.first.zip(first).filter(|(chosen, first)| chosen != first)
+    {
+        warnings.push(format!("the text has {first} start, but --first {chosen} is used"));
+    }
+    let overrides_rules = reader.overrides_rules || stated.is_some();
+    let reader = Reader { rules, overrides_rules, first: reader.first.or(first), ..reader };
+    let body = moves.join("\n");
+    let body = text::lines(&body);
+    let moves = text::joined(&body);
     let mut reading = match value(&["position", "fen", "start"]) {
         Some(start) => {
             let start =
                 reader.read(start).map_err(|error| error.at("the tag of the first position"))?;
             reader.play_moves(start, &moves)?
         }
-        None => reader.read_move_list(&moves, None)?,
+        None if moves.is_empty() => reader.read_move_list("", &Caption::default())?,
+        None => reader.read_untagged(&body)?,
     };
     tags.iter().for_each(|(_, _, text)| read_name(text, &mut reading.game));
     reading.warnings.extend(warnings);

@@ -233,3 +233,52 @@ fn moves_are_written_in_any_notation_that_is_read() {
     );
     assert_eq!(after(&uttt("show --to uttt-ai --link", &[LOST]).text()), LOST);
 }
+
+#[test]
+fn nothing_that_a_text_states_is_dropped() {
+    let grid = |moves: &str| {
+        moves.parse::<uttt::Position>().unwrap().to_notation(uttt::Notation::Grid).unwrap() + "\n"
+    };
+    let (two, three) = (grid("ee ea"), grid("ee ea ac"));
+    for (text, meant) in [
+        ("55 51\n13 32\n24 X wins".into(), "ee ea ac cb bd"),
+        ("Alice vs Bob: 55 51\n13 32 24 41 (blunder)".into(), "ee ea ac cb bd da"),
+        ("Human vs AI\nia ab bc\nci X wins".into(), "ia ab bc ci"),
+        ("Game 3\n40 36 2 18\nResult: 1".into(), "ee ea ac ca"),
+        ("{\"id\": 17, \"moves\": [[4, 4], [3, 3], [0, 2]]}".into(), "ee ea ac"),
+        ("col 4 row 4\ncol 3 row 3\ncol 2 row 0".into(), "ee ea ac"),
+        ("x=4 y=4\nx=3 y=3\nx=2 y=0".into(), "ee ea ac"),
+        ("ee ea ac\nX to move".into(), "O: ee X: ea O: ac"),
+        ("O   X\nee ea\nac".into(), "O: ee X: ea O: ac"),
+        ("[First \"O\"]\nee ea ac".into(), "O: ee X: ea O: ac"),
+        (format!("{two}Next board: a\nmoves ac ca"), "ee ea ac ca"),
+        (format!("{}\n13 31", after("ee ea")), "ee ea ac ca"),
+        (format!("{two}X must play anywhere in board a"), "ee ea"),
+        (format!("{two}Next board: 0 (-1 = any board)"), "ee ea"),
+        (format!("{two}Active board: top-left\nPlay in any open cell"), "ee ea"),
+        (format!("[X \"a\"]\n{two}Last move: ea"), "ee ea"),
+        (format!("{}Your move (O):\nNext board: a", grid("O: ee X: ea")), "O: ee X: ea"),
+        (format!("{}O to move - X threatens\nNext board: a", grid("O: ee X: ea")), "O: ee X: ea"),
+        (format!("After X's move\n{three}Sent to board c"), "ee ea ac"),
+        (
+            format!("{}Current player: O Last move: 3 3\nNext board: a", grid("O: ee X: ea")),
+            "O: ee X: ea",
+        ),
+    ] {
+        assert_eq!(text.parse::<uttt::Position>(), meant.parse(), "{text}");
+    }
+    let reader = uttt::Reader::default();
+    assert_eq!(reader.game(&format!("1. ee ea\n2. ac\n\n{three}")), reader.game("ee ea ac"));
+    assert_eq!(reader.read_all("1. ee ea\n2. ac cb\n\n1. bd da\n2. ai ie").len(), 2);
+    for text in ["# rules: open\nee ea", "Rules: open\nhttps://uttt.ai/init?actions=X40"] {
+        assert_eq!(reader.position(text).unwrap().rules(), uttt::Rules::Open);
+    }
+    uttt("show --board c", &[&format!("{three}X to move")]).says(2, "X has more marks");
+    uttt("show --board a", &[&format!("{two}Find the best move for O")])
+        .says(0, "took it to be X's move");
+    let by_boards: String = "abcdefghi"
+        .chars()
+        .flat_map(|board| [board].into_iter().chain(": .........\n".chars()))
+        .collect();
+    uttt("show --board a", &[&by_boards]).says(2, "looks like a grid");
+}

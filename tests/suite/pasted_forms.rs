@@ -37,7 +37,11 @@ fn written(game: &Game, notation: N) -> Vec<(Player, String)> {
 type Form = (&'static str, bool, &'static str, fn(usize, Player, &str) -> String, &'static str);
 
 fn numbered(index: usize, mv: &str, sign: &str, gap: &str) -> String {
-    if index % 2 == 0 { format!("{}{sign} {mv} ", index / 2 + 1) } else { format!("{mv}{gap}") }
+    if index.is_multiple_of(2) {
+        format!("{}{sign} {mv} ", index / 2 + 1)
+    } else {
+        format!("{mv}{gap}")
+    }
 }
 
 const FORMS: [Form; 15] = [
@@ -176,7 +180,7 @@ fn a_list_that_two_notations_allow_names_both() {
 /// between bands; and the text before and after each row, in which `N` is its number.
 type Style = ([&'static str; 3], [&'static str; 2], &'static str, [&'static str; 2]);
 
-const STYLES: [Style; 19] = [
+const STYLES: [Style; 26] = [
     (["X", "O", "."], ["", ""], "", ["", ""]),
     (["x", "o", "."], ["", " "], "\n", ["# ", ""]),
     (["X", "O", "-"], [" ", " | "], "------+-------+------\n", ["", ""]),
@@ -200,6 +204,13 @@ const STYLES: [Style; 19] = [
     (["1", "2", "0"], ["", " "], "", ["N  ", ""]),
     ([" 1", "-1", " 0"], [" ", " "], "", [" [", "]"]),
     (["X", "O", "0"], [" ", " | "], "---------------------\n", ["", ""]),
+    (["'X'", "'O'", "' '"], [", ", ", "], "", ["[", "],"]),
+    (["[X]", "[O]", "[ ]"], ["", " "], "\n", ["", ""]),
+    (["X", "O", ""], [",", ","], "", ["", ""]),
+    (["X", "O", " "], [" | ", " | "], "", ["| N | ", " |"]),
+    (["X", "O", "."], [" ", " # "], "", ["[info] ", ""]),
+    (["1", "2", "-"], [" ", " "], "", ["// ", ""]),
+    ([" 0", " 1", "-1"], [",", ","], "", ["array([", "])"]),
     (["'X'", "'O'", "'.'"], [", ", ", "], "", ["[", "],"]),
 ];
 
@@ -226,6 +237,13 @@ fn grids_in_any_style_give_their_position() {
     for style in STYLES {
         for plies in (0..60).step_by(3).chain([1, 2, 81]) {
             let position = game(&mut rng, Rules::Standard, Player::X, plies).position();
+            // With no mark, these cannot be told from other text.
+            if plies == 0
+                && (style.0[2].contains(' ') && style.0[2].len() > 2
+                    || ["", "-1"].contains(&style.0[2]))
+            {
+                continue;
+            }
             let grid = draw(|mv| position.mark(mv), style);
             let mut reader = Reader::default();
             reader.board = position.outcome().is_none().then_some(position.forced_board());
@@ -411,7 +429,7 @@ fn successive_positions_and_links_give_their_game() {
             assert!(
                 both.into_iter()
                     .map(|read| read.unwrap().game.moves().to_vec())
-                    .eq(games.iter().map(|game| game.moves())),
+                    .eq(games.iter().map(uttt::Game::moves)),
                 "{}",
                 texts.concat()
             );

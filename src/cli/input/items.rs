@@ -34,14 +34,14 @@ impl Window {
     }
 
     /// Returns the items that are now whole.
-    pub fn add(&mut self, number: u64, text: String, is_filler: bool) -> Vec<Item> {
+    pub fn add(&mut self, number: u64, text: &str, is_filler: bool) -> Vec<Item> {
         let is_quoted_cell = text.contains('\n');
         if !is_filler
-            && (is_quoted_cell || !self.has_content && self.reader.stands_alone(listed(&text)))
+            && (is_quoted_cell || !self.has_content && self.reader.stands_alone(listed(text)))
         {
             let before = if self.has_content { self.items() } else { vec![] };
             self.clear();
-            return before.into_iter().chain([(number, listed(&text).into())]).collect();
+            return before.into_iter().chain([(number, listed(text).into())]).collect();
         }
         self.has_content |= !is_filler;
         self.bytes += text.len();

@@ -174,7 +174,7 @@ impl Records {
             text
         };
         let is_filler = is_filler(&text);
-        self.ready.extend(self.window.add(number, text, is_filler).into_iter().map(listed_record));
+        self.ready.extend(self.window.add(number, &text, is_filler).into_iter().map(listed_record));
     }
 
     fn add_to_table(&mut self, Line { number, text }: Line) {

@@ -1,5 +1,7 @@
 //! A drawn grid, as on paper or as a program prints it.
 
+mod alphabet;
+mod blanks;
 mod riddles;
 mod rows;
 
@@ -10,7 +12,7 @@ use super::sent_to;
 use super::text::{Line, one_of};
 use super::{Kind, Notation, Parsed, Reader, Reading, mark_symbol, refuse};
 use crate::game::{BoardStatus, Game, Move, Outcome, Player, Position, Setup, Square, Squares};
-use rows::{Alphabet, Cell};
+use alphabet::{Alphabet, Cell};
 use std::ops::Range;
 
 pub struct Grid {
@@ -19,7 +21,8 @@ pub struct Grid {
     /// By the index of a move.
     cells: [Cell; 81],
     side: Option<Player>,
-    note: Option<String>,
+    /// The signs of X and O, if those are digits.
+    digits: Option<[&'static str; 2]>,
 }
 
 /// Every grid, in order. One in comments counts only if there is nothing else to read.
@@ -38,7 +41,7 @@ pub fn find(lines: &[Line]) -> Vec<Grid> {
 
 impl Grid {
     const fn blank(lines: Range<usize>) -> Self {
-        Self { lines, cells: [Cell::Empty; 81], side: None, note: None }
+        Self { lines, cells: [Cell::Empty; 81], side: None, digits: None }
     }
 
     fn of_rows(rows: &[(usize, [Cell; 9]); 9], alphabet: Alphabet) -> Self {
@@ -47,7 +50,9 @@ impl Grid {
             let (row, column) = mv.row_column();
             grid.cells[mv.index()] = rows[row].1[column];
         }
-        grid.note = (alphabet == Alphabet::Digits).then(|| "read the grid with 1 as X".into());
+        if let Alphabet::Digits([_, cross, nought]) = alphabet {
+            grid.digits = Some([cross, nought]);
+        }
         grid
     }
 
@@ -67,10 +72,12 @@ impl Grid {
             (side, _) => side?,
         };
         let position = setup.build(rules)?;
-        let stated = if caption.boards.is_empty() {
-            self.starred_boards(&position)
-        } else {
-            sent_to::likely(&position, &caption.boards)
+        let last_move =
+            caption.last_move.filter(|&mv| position.mark(mv) == Some(setup.side.opponent()));
+        let stated = match last_move.map(Move::cell) {
+            _ if !caption.boards.is_empty() => sent_to::likely(&position, &caption.boards),
+            Some(board) => vec![Some(board).filter(|&board| !position.is_closed(board))],
+            None => self.starred_boards(&position),
         };
         let board = match (reader.board, &stated[..]) {
             (Some(board), _) => {
@@ -94,7 +101,18 @@ impl Grid {
         };
         let counted = (reader.board.is_none() && caption.boards.len() > 1)
             .then(|| format!("took the board that the text names to be {}", sent_to::name(board)));
-        let notes = self.note.iter().cloned().chain(counted).collect();
+        let digits = self.digits.map(|[cross, nought]| {
+            format!("read the grid by rows, with {cross} as X and {nought} as O")
+        });
+        let is_assumed = caption.names_a_side
+            && caption.sides.is_empty()
+            && caption.first.or(reader.first).or(reader.side).is_none()
+            && setup.mark_count(Player::X) == setup.mark_count(Player::O)
+            && outcome.is_none();
+        let assumed = is_assumed.then(|| {
+            "took it to be X's move, as it is if X started; otherwise give --to-move O".into()
+        });
+        let notes = [digits, counted, assumed].into_iter().flatten().collect();
         Ok(Reading {
             game: Game::new(position.with_forced_board(board)?),
             notation: Some(Notation::Grid),
@@ -139,9 +157,20 @@ impl Grid {
                 Ok(if own == other { first } else { second })
             }
         };
-        let numbered = caption.numbered_side.filter(|_| self.note.is_some());
-        let mut stated: Vec<Player> =
-            caption.sides.iter().copied().chain(self.side).chain(numbered).collect();
+        let of_digit = |digit: &String| {
+            self.digits?.iter().position(|sign| sign == digit).map(|index| Player::BOTH[index])
+        };
+        let numbered = caption.numbered_side.as_ref().and_then(of_digit);
+        let after_last_move =
+            caption.last_move.and_then(|mv| self.marks()[mv.index()]).map(Player::opponent);
+        let mut stated: Vec<Player> = caption
+            .sides
+            .iter()
+            .copied()
+            .chain(self.side)
+            .chain(numbered)
+            .chain(after_last_move)
+            .collect();
         stated.dedup();
         let chosen = match (reader.side, reader.first) {
             (None, Some(first)) if !is_painted => Some(by_counts(first)?),
@@ -155,13 +184,13 @@ impl Grid {
                 Ok(side)
             }
             (Some(side), _) => Ok(side),
-            (None, &[side]) => {
-                if !is_painted && setup.mark_count(side) > setup.mark_count(side.opponent()) {
-                    warnings.push(format!(
-                        "the text has {side} to move, although {side} has more marks"
-                    ));
-                }
+            (None, &[side])
+                if is_painted || setup.mark_count(side) <= setup.mark_count(side.opponent()) =>
+            {
                 Ok(side)
+            }
+            (None, &[side]) => {
+                refuse!(Kind::Ambiguous; "the text seems to have {side} to move, but {side} has more marks: give `--to-move X` or `--to-move O`")
             }
             (None, []) => by_counts(caption.first.unwrap_or(Player::X)),
             (None, _) => {
@@ -183,7 +212,7 @@ impl Grid {
                 .is_ok_and(|position| position.legal_moves().eq(starred()))
         };
         // If no cell is left unstarred, the star may be the sign for any empty cell.
-        let has_other_sign = self.cells.contains(&Cell::Empty) || self.note.is_some();
+        let has_other_sign = self.cells.contains(&Cell::Empty) || self.digits.is_some();
         let fitting: Vec<_> = Square::all()
             .map(Some)
             .chain([None])

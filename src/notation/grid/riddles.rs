@@ -1,7 +1,7 @@
 //! The `field` and `macroboard` lines of Riddles.io and theaigames.
 
 use super::Grid;
-use super::rows::Cell;
+use super::alphabet::Cell;
 use crate::game::{Move, Player};
 use crate::notation::text::Line;
 
@@ -22,7 +22,7 @@ pub fn find(lines: &[Line]) -> Vec<Grid> {
         .filter_map(|(index, line)| Some((index, values(line, "field", 81)?)))
         .collect();
     // Riddles.io numbers the players from 0 and has a dot for an empty cell; theaigames has 0 for that.
-    let symbols = if fields.iter().any(|(_, field)| field.contains(&".")) {
+    let symbols: [&'static str; 3] = if fields.iter().any(|(_, field)| field.contains(&".")) {
         [".", "0", "1"]
     } else {
         ["0", "1", "2"]
@@ -38,9 +38,16 @@ pub fn find(lines: &[Line]) -> Vec<Grid> {
         .iter()
         .filter(|_| !fields.is_empty())
         .find_map(|line| cell(values(line, "your_botid", 1)?[0]));
+    let macroboard = |index: usize| lines.get(index).and_then(|line| values(line, "macroboard", 9));
+    let boards_lead = fields.first().is_some_and(|(index, _)| {
+        macroboard(index.wrapping_sub(1)).is_some()
+            && macroboard(fields[fields.len() - 1].0 + 1).is_none()
+    });
     let grid = |&(index, ref field): &(usize, Vec<&str>)| {
-        let boards = lines.get(index + 1).and_then(|line| values(line, "macroboard", 9));
-        let mut grid = Grid::blank(index..index + 1 + usize::from(boards.is_some()));
+        let beside = if boards_lead { index.wrapping_sub(1) } else { index + 1 };
+        let boards = macroboard(beside);
+        let other = if boards.is_some() { beside } else { index };
+        let mut grid = Grid::blank(index.min(other)..index.max(other) + 1);
         for (place, &value) in field.iter().enumerate() {
             let mv = Move::at_row_column(place / 9, place % 9);
             let is_playable =
@@ -54,10 +61,7 @@ pub fn find(lines: &[Line]) -> Vec<Grid> {
         if let Some(Cell::Mark(player)) = bot.filter(|_| is_asked) {
             grid.side = Some(player);
         }
-        grid.note = Some(format!(
-            "read the field by rows, with {} as X and {} as O",
-            symbols[1], symbols[2]
-        ));
+        grid.digits = Some([symbols[1], symbols[2]]);
         Some(grid)
     };
     fields.iter().filter_map(grid).collect()

@@ -18,9 +18,14 @@ pub struct Guesses<'a> {
 
 impl<'a> Guesses<'a> {
     pub fn new(from: Position, text: &'a str, tokens: &'a [Token<'a>], named: Option<N>) -> Self {
-        // Two referees give themselves away.
-        let implied =
-            tokens.iter().find_map(|token| (token.text == "place_move").then_some(N::ColumnRow));
+        // Labels and two referees give the notation away.
+        let axes = ["place_move", "col", "column", "y", "row"];
+        let first_axis = tokens.iter().position(|token| axes.contains(&token.text));
+        let is_column_first = |&index: &usize| match tokens[index].text {
+            "y" => tokens[..index].iter().any(|token| token.text == "x"),
+            axis => axis != "row",
+        };
+        let implied = first_axis.filter(is_column_first).map(|_| N::ColumnRow);
         let mut candidates = tokens.iter().filter(|token| token.may_be_move());
         let opens_with_no_move = [candidates.next(), candidates.next()]
             .map(|token| token.map(|token| token.text))

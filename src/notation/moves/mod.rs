@@ -25,7 +25,7 @@ use tokens::Token;
 const FEWEST_TO_DOUBT_CELLS: usize = 5;
 
 pub struct Moves {
-    pub moves: Vec<Move>,
+    pub played: Vec<Move>,
     /// Who made the first, if the text says.
     pub first: Option<Player>,
     /// How they were read, unless that goes without saying.
@@ -49,13 +49,26 @@ pub fn is_plain(text: &str) -> bool {
     !list.written.is_empty() && list.moves().all(|mv| mv.is_some())
 }
 
+/// Whether a line holds moves, with nothing but their numbers, their sides and a word to bring them in.
+pub fn is_line_of_moves(line: &str) -> bool {
+    use tokens::Kind::{Move, MoveNumber, Number, Side};
+    let (tokens, words) =
+        (tokens::of(line), ["moves", "history", "then", "and", "plays", "played"]);
+    tokens.iter().any(|token| matches!(token.kind, Move | Number))
+        && tokens.iter().all(|token| {
+            matches!(token.kind, Move | Number | MoveNumber | Side(_))
+                || words.contains(&token.text)
+        })
+        && !line.contains(['│', '─'])
+}
+
 /// Reads moves that go on from `game`, and makes no guess at their notation.
 pub fn read_strictly(game: &Game, text: &str, named: Option<N>) -> Parsed<Vec<Move>> {
     let from = game.position();
     match plain_list(text, named) {
         Some(list) if list.is_legal(&from) => Ok(list.legal_start(&from)),
         Some(list) => Err(slip::error(game, &list, false)),
-        None => Ok(read(game, text, named)?.moves),
+        None => Ok(read(game, text, named)?.played),
     }
 }
 
@@ -63,7 +76,7 @@ pub fn read_strictly(game: &Game, text: &str, named: Option<N>) -> Parsed<Vec<Mo
 pub fn read(game: &Game, text: &str, named: Option<N>) -> Parsed<Moves> {
     let from = game.position();
     if let Some(moves) = read_plain(&from, text, named) {
-        return Ok(Moves { moves, first: None, note: None });
+        return Ok(Moves { played: moves, first: None, note: None });
     }
     let tokens = selection::without_headings(&tokens::of(text));
     let guesses = Guesses::new(from, text, &tokens, named);
@@ -88,7 +101,15 @@ pub fn read(game: &Game, text: &str, named: Option<N>) -> Parsed<Moves> {
         partial.into_iter().rev().chain(whole.into_iter().rev()).chain(plain_list(text, named));
     let likeliest = lists
         .filter(|list| !list.is_legal(&from))
-        .max_by_key(|list| (list.links(), list.legal_start(&from).len().min(1)));
+        .filter(|list| {
+            list.moves().any(|mv| mv.is_some()) || list.notation == named.unwrap_or(N::Letters)
+        })
+        .max_by_key(|list| {
+            (
+                2 * list.links() + List::LONGEST - list.written.len(),
+                list.legal_start(&from).len().min(1),
+            )
+        });
     let is_guess = |list: &List| {
         named.is_none() && list.written.iter().all(|written| read_word(&written.text).is_none())
     };
@@ -163,7 +184,7 @@ fn the_one_game(mut lists: Vec<List>, from: &Position, is_named: bool) -> Parsed
         others.chain(mirror).collect::<String>()
     );
     let note = (!is_named).then(|| format!("{how}: {}", outline(moves)));
-    Ok(Moves { moves: moves.clone(), first: list.sides.first().copied(), note })
+    Ok(Moves { played: moves.clone(), first: list.sides.first().copied(), note })
 }
 
 fn outline(moves: &[Move]) -> String {
@@ -183,8 +204,8 @@ fn no_moves<T>(text: &str, tokens: &[Token]) -> Parsed<T> {
         refuse!(
             "this looks like a link. Only those of uttt.ai with `?state=` or `?actions=` hold a game"
         )
-    } else if cells == 81 && !text.contains(char::is_alphanumeric)
-        || cells == 81 && text.chars().filter(|c| c.is_alphanumeric()).all(|c| "xo012".contains(c))
+    } else if cells == 81
+        && text.chars().filter(|c| c.is_alphanumeric()).all(|c| "xo012".contains(c))
     {
         refuse!(Kind::Ambiguous; "this looks like 81 cells, which could go by rows or by boards. Write them as nine rows, or in the native notation")
     } else if 2 * numbers > tokens.len() {

@@ -111,8 +111,13 @@ impl MoveNotation {
     /// How many bare digits make a move, if they can.
     pub(super) const fn digits(self) -> Option<usize> {
         match self {
-            N::BoardCell | N::BoardCellFromZero | N::Keypad | N::Cells => Some(2),
-            N::RowColumn | N::RowColumnFromOne | N::ColumnRow => Some(2),
+            N::BoardCell
+            | N::BoardCellFromZero
+            | N::Keypad
+            | N::Cells
+            | N::RowColumn
+            | N::RowColumnFromOne
+            | N::ColumnRow => Some(2),
             N::Coordinates => Some(4),
             _ => None,
         }

@@ -6,8 +6,6 @@ use super::tokens::{Kind, Token};
 use crate::game::{Player, Position, Square};
 use std::collections::BTreeMap;
 
-/// Moves in letters that a heading may well hold as words.
-const ALSO_WORDS: [&str; 9] = ["ai", "be", "he", "hi", "if", "id", "ad", "de", "di"];
 const MOST_COLUMNS: usize = 16;
 /// The tokens that one move may take.
 const WIDTHS: [usize; 3] = [1, 2, 4];
@@ -26,32 +24,22 @@ fn has(line: &[Token], kind: Kind) -> bool {
     line.iter().any(|token| token.kind == kind)
 }
 
-/// Without the headings and the closing remarks around lines of bare moves.
+/// Without the remarks, such as a date and names, that have nothing in them which could be a move.
 pub fn without_headings<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let is_remark = |line: &[Token]| {
-        has(line, Kind::Prose) || line.iter().any(|token| ["wins", "won"].contains(&token.text))
+        line.iter().any(|token| token.kind == Kind::Prose || ["wins", "won"].contains(&token.text))
     };
     let is_heading = |line: &[Token]| {
-        is_remark(line)
-            && line.iter().filter(|token| token.kind == Kind::Number).count() <= 3
-            && line.iter().all(|token| {
-                token.kind != Kind::Move
-                    || ALSO_WORDS.contains(&token.text)
-                    || is_result(token.text)
-            })
-            && line[0].kind != Kind::MoveNumber
+        let could_be_move = |token: &Token| {
+            matches!(token.kind, Kind::Number | Kind::Move | Kind::MoveNumber)
+                && !is_result(token.text)
+                || ["plays", "played"].contains(&token.text)
+        };
+        is_remark(line) && !line.iter().any(could_be_move)
     };
-    let bare = lines(tokens).filter(|line| !is_remark(line)).flat_map(candidates).count();
-    let moves_by_side = |line: &[Token]| {
-        line.windows(2)
-            .any(|pair| ["plays", "played"].contains(&pair[0].text) && pair[1].may_be_move())
-    };
-    let in_headings = lines(tokens).filter(|line| is_heading(line)).flat_map(candidates).count();
-    lines(tokens)
-        .filter(|line| bare <= in_headings || !is_heading(line) || moves_by_side(line))
-        .flatten()
-        .copied()
-        .collect()
+    let has_bare_moves =
+        lines(tokens).any(|line| !is_remark(line) && line.iter().any(Token::may_be_move));
+    lines(tokens).filter(|line| !has_bare_moves || !is_heading(line)).flatten().copied().collect()
 }
 
 fn is_result(text: &str) -> bool {
@@ -187,17 +175,21 @@ fn sides(list: &List, first: &Token, tokens: &[Token]) -> Vec<Player> {
         let rest = &tokens[tokens.partition_point(|token| token.line < line)..];
         &rest[..rest.partition_point(|token| token.line == line)]
     };
-    let is_of_a_move = |line: &[Token], index: usize| {
+    let belongs_to_a_move = |line: &[Token], index: usize| {
         line.get(index + 1)
             .is_none_or(|next| !["wins", "won", "resigns", "to"].contains(&next.text))
     };
-    let of_line = |line: &[Token]| {
+    let sides_in = |line: &[Token]| {
         (0..line.len())
-            .filter(|&index| is_of_a_move(line, index))
+            .filter(|&index| belongs_to_a_move(line, index))
             .filter_map(|index| side(&line[index]))
             .collect::<Vec<_>>()
     };
-    let all: Vec<Player> = numbers.iter().map(on_line).flat_map(of_line).collect();
+    // There `x` is an axis.
+    if on_line(&first.line).iter().any(|token| token.text == "y") {
+        return vec![];
+    }
+    let all: Vec<Player> = numbers.iter().map(on_line).flat_map(sides_in).collect();
     if all.len() == list.written.len() {
         return all;
     }

@@ -7,7 +7,7 @@ use crate::notation::read_player;
 use std::collections::HashMap;
 
 /// Words that belong in a list of moves.
-const VOCABULARY: [&str; 34] = [
+const VOCABULARY: [&str; 35] = [
     "move",
     "moves",
     "played",
@@ -42,7 +42,14 @@ const VOCABULARY: [&str; 34] = [
     "draw",
     "result",
     "first",
+    "y",
 ];
+/// A number after one of these, or before one of the next, is no move.
+const LABELS: [&str; 12] = [
+    "game", "round", "table", "match", "result", "score", "id", "seed", "level", "depth", "of",
+    "winner",
+];
+const UNITS: [&str; 8] = ["moves", "plies", "turns", "boards", "points", "ms", "seconds", "nodes"];
 /// Other words that are so short that they could be taken for a mistyped move.
 const SHORT_WORDS: [&str; 22] = [
     "a", "i", "vs", "is", "by", "of", "me", "my", "no", "ms", "the", "red", "bot", "you", "cpu",
@@ -88,11 +95,12 @@ pub fn of(text: &str) -> Vec<Token<'_>> {
             // At the end of a sentence, a number with a full stop is no move number.
             let is_last = index > 0 && index + 1 == words.len();
             split_word(word, is_last, |text, kind| {
-                tokens.push(Token { text, kind, line, offset: start + offset })
+                tokens.push(Token { text, kind, line, offset: start + offset });
             });
         }
         start += content.len() + 1;
     }
+    tokens.chunk_by_mut(|token, next| token.line == next.line).for_each(explain_labels);
     // A name comes again and again, and a slip does not.
     let mut counts: HashMap<&str, usize> = HashMap::new();
     for token in tokens.iter().filter(|token| token.kind == Kind::Doubtful) {
@@ -104,6 +112,41 @@ pub fn of(text: &str) -> Vec<Token<'_>> {
         }
     }
     tokens
+}
+
+/// Marks what its neighbours show to be no move, as in `round 3`, `43 moves` and `Human vs AI`.
+fn explain_labels(line: &mut [Token]) {
+    for index in 0..line.len() {
+        let (before, after) =
+            (index.checked_sub(1).map(|before| line[before]), line.get(index + 1).copied());
+        let is_among = |token: Option<Token>, words: &[&str]| {
+            token.is_some_and(|token| words.contains(&token.text))
+        };
+        let is_alone = !before.is_some_and(|token| token.may_be_move())
+            && !after.is_some_and(|token| token.may_be_move());
+        let is_explained = match line[index].text {
+            "ai" => {
+                is_among(before, &["vs", "the"])
+                    || is_among(after, &["vs", "plays", "played", "wins", "won"])
+            }
+            _ if line[index].kind == Kind::Doubtful => {
+                is_among(before, &["vs"]) || is_among(after, &["vs"])
+            }
+            "id" => {
+                !before.is_some_and(|token| token.may_be_move())
+                    && (after.is_some_and(|token| token.kind == Kind::Number)
+                        || is_among(after, &["moves"]))
+            }
+            _ => {
+                matches!(line[index].kind, Kind::Number | Kind::MoveNumber)
+                    && is_alone
+                    && (is_among(before, &LABELS) || is_among(after, &UNITS))
+            }
+        };
+        if is_explained {
+            line[index].kind = Kind::Term;
+        }
+    }
 }
 
 /// With their offsets. Comments in braces are left out, and `1)` keeps its bracket.
