@@ -2,8 +2,9 @@
 
 use super::caption::Caption;
 use super::grid::{self, Grid};
-use super::text::Line;
+use super::text::{self, Line};
 use super::{Reader, moves, one_line, saved_game, tags};
+use crate::game::{Position, Setup};
 use std::ops::Range;
 
 /// A line with this many moves is no single turn of a longer game.
@@ -28,6 +29,18 @@ pub fn stands_alone(line: &Line, reader: Reader) -> bool {
             && line.text.split(|c: char| !c.is_numeric()).all(|digits| digits.len() < 2)
     };
     let is_game = || {
+        // The quick answers first: a list may have millions of lines.
+        let (text, start) =
+            (text::joined(std::slice::from_ref(line)), Position::start(reader.rules));
+        if moves::read_plain(&start, &text, reader.numbers).is_some() {
+            return true;
+        }
+        if text.split(|c: char| !c.is_alphanumeric()).nth(MOVES_OF_A_GAME - 1).is_none()
+            && !text.starts_with("start")
+            && text.len() < 12
+        {
+            return false;
+        }
         let reading = reader.read_lines(std::slice::from_ref(line));
         reading.is_ok_and(|reading| {
             reading.notes.is_empty()
@@ -174,7 +187,7 @@ pub fn with_captions(grids: &[Grid], lines: &[Line], reader: Reader) -> Vec<Rang
             let setup = one_line::find(&line.text)
                 .and_then(|range| one_line::read(&line.text[range], reader.rules)?.ok());
             setup.is_some_and(|(setup, _)| {
-                setup.marks == crate::game::Setup::from_cells(&grid.marks(), setup.side).marks
+                setup.marks == Setup::from_cells(&grid.marks(), setup.side).marks
             })
         };
         let is_drawing = below.first().is_some_and(|line| line.text.contains('└'));

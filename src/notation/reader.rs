@@ -1,9 +1,12 @@
 //! The public ways to read a text.
 
-use super::{Kind, MoveNotation, Notation, NotationError, Parsed};
+use super::{Kind, MoveNotation, Notation, NotationError};
 use super::{embedded, moves, parts, refuse, text, uttt_ai};
 use crate::game::{Game, Move, Player, Position, Rules, Square};
 use std::ops::Range;
+
+/// A text of several games has more than one within this many lines.
+const LINES_TO_JUDGE_BY: usize = 1000;
 
 /// Reads positions and games in any notation. The fields say what a text may leave open, and
 /// overrule what it says.
@@ -83,28 +86,30 @@ impl Reader {
         }) {
             return games.into_iter().map(Ok).collect();
         }
-        let read_part = |part: Range<usize>| {
+        let read_part = |part: &Range<usize>| {
             let text: Vec<&str> = lines[part.clone()].iter().map(|line| line.original).collect();
             self.read(&text.join("\n"))
                 .map_err(|error| error.at(&format!("line {}", part.start + 1)))
         };
-        let parts = parts::split(&lines, *self);
-        let each: Vec<_> = parts.iter().cloned().map(read_part).collect();
         // Each line of one game with a slip is legal by itself, too.
-        let is_a_game = |(part, read): (&Range<usize>, &Parsed<Reading>)| {
+        let is_a_game = |part: &&Range<usize>| {
             let is_marked = part.len() > 1 || uttt_ai::count_links(&lines[part.start].text) > 0;
-            read.as_ref().is_ok_and(|read| {
+            read_part(part).is_ok_and(|read| {
                 is_marked
                     || read.notation.is_some()
                     || read.game.moves().len() >= parts::MOVES_OF_A_GAME
             })
         };
-        let games = parts.iter().zip(&each).filter(|&part| is_a_game(part)).count();
+        let first_parts = parts::split(&lines[..lines.len().min(LINES_TO_JUDGE_BY)], *self);
+        let games = first_parts.iter().filter(is_a_game).count();
         // One missing move can join any two games.
         let is_one_game = whole.slip().is_some_and(|slip| {
-            slip.line >= 2 || !slip.repairs.is_empty() && (games, each.len()) != (2, 2)
+            slip.line >= 2 || !slip.repairs.is_empty() && (games, first_parts.len()) != (2, 2)
         });
-        if each.len() < 2 || games == 0 || is_one_game { vec![Err(whole)] } else { each }
+        if first_parts.len() < 2 || games == 0 || is_one_game {
+            return vec![Err(whole)];
+        }
+        parts::split(&lines, *self).iter().map(read_part).collect()
     }
 
     /// The lines of each item of a list of positions, counted from 0. An item is a line, a grid with

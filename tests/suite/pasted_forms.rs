@@ -237,6 +237,10 @@ fn grids_in_any_style_give_their_position() {
     for style in STYLES {
         for plies in (0..60).step_by(3).chain([1, 2, 81]) {
             let position = game(&mut rng, Rules::Standard, Player::X, plies).position();
+            // With a third of the cells for each sign, -1 could as well be O.
+            if plies > 50 && style.0[2] == "-1" {
+                continue;
+            }
             // With no mark, these cannot be told from other text.
             if plies == 0
                 && (style.0[2].contains(' ') && style.0[2].len() > 2

@@ -6,6 +6,9 @@ use crate::game::Player;
 use crate::notation::text::Line;
 use crate::notation::{Parsed, refuse};
 
+/// For its labels, and a key or a remark beside it.
+const MOST_LETTERS_IN_A_ROW: usize = 40;
+
 fn has_marks(row: &Row) -> bool {
     row.iter().any(|cell| matches!(cell, Cell::Mark(_)))
 }
@@ -20,15 +23,25 @@ pub fn find(lines: &[Line], in_comments: bool) -> Vec<Grid> {
         let count = |player| grid.cells.iter().filter(|&&cell| cell == Cell::Mark(player)).count();
         count(Player::X).abs_diff(count(Player::O)) <= 1
     };
+    let could_be_row = |&index: &usize| {
+        let (line, is_letter) =
+            (&lines[index], |c: char| c.is_ascii_alphabetic() && c != 'x' && c != 'o');
+        let letters = line.text.matches(is_letter).count();
+        line.is_comment == in_comments
+            && line.text.len() >= letters + 8
+            && letters <= MOST_LETTERS_IN_A_ROW
+    };
+    let candidates: Vec<usize> = (0..lines.len()).filter(could_be_row).collect();
     let found =
-        Alphabet::ALL.into_iter().rev().map(|alphabet| find_in(alphabet, lines, in_comments));
+        Alphabet::ALL.into_iter().rev().map(|alphabet| find_in(alphabet, lines, &candidates));
     found.max_by_key(|grids| (grids.len(), grids.iter().all(is_balanced))).unwrap_or_default()
 }
 
-fn find_in(alphabet: Alphabet, lines: &[Line], in_comments: bool) -> Vec<Grid> {
-    let visible = lines.iter().enumerate().filter(|(_, line)| line.is_comment == in_comments);
-    let rows: Vec<(usize, Row)> =
-        visible.filter_map(|(index, line)| Some((index, alphabet.row(&line.text)?))).collect();
+fn find_in(alphabet: Alphabet, lines: &[Line], candidates: &[usize]) -> Vec<Grid> {
+    let rows: Vec<(usize, Row)> = candidates
+        .iter()
+        .filter_map(|&index| Some((index, alphabet.row(&lines[index].text)?)))
+        .collect();
     let bars = |index: usize| lines[index].text.matches(BARS).count();
     // Lines of numbers, or of nothing, are a grid only if some cell is marked.
     let needs_a_mark = |index: usize| {

@@ -46,9 +46,13 @@ impl<'a> Guesses<'a> {
                 [selection.iter().take(2).take_while(|token| token.text == "-1").count()..];
             let may_be_cells =
                 self.notations.len() == 1 || !selection::is_in_pairs(selection, self.text);
-            for &notation in
-                self.notations.iter().filter(|&&notation| notation != N::Cells || may_be_cells)
-            {
+            // A notation that reads none of the first moves is not worth a list.
+            let is_worth_trying = |notation: N| {
+                self.notations.len() == 1 || selection::starts_with_a_move(selection, notation)
+            };
+            for &notation in self.notations.iter().filter(|&&notation| {
+                (notation != N::Cells || may_be_cells) && is_worth_trying(notation)
+            }) {
                 lists.push(selection::read(selection, notation, &self.from, self.tokens));
             }
         }

@@ -114,6 +114,14 @@ pub fn width(selection: &[Token], notation: N) -> usize {
     notation.digits().filter(|_| starts_with_digit).unwrap_or(1)
 }
 
+/// Whether a notation reads either of the first two moves.
+pub fn starts_with_a_move(selection: &[Token], notation: N) -> bool {
+    match width(selection, notation) {
+        1 => selection.iter().take(2).any(|token| notation.read_move(token.text).is_some()),
+        _ => true,
+    }
+}
+
 /// Whether the text between numbers binds them two and two, as in `(4, 4), (3, 3)`.
 pub fn is_in_pairs(selection: &[Token], text: &str) -> bool {
     let between = |pair: &[Token]| text.get(pair[0].offset + 1..pair[1].offset);

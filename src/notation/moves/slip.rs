@@ -98,7 +98,8 @@ fn changed(list: &List, change: Change, index: usize) -> impl Iterator<Item = Op
 
 /// A slip may show only many moves later, so every earlier move is tried. Each comes with its index.
 fn changes(from: &Position, list: &List) -> Vec<(Change, usize)> {
-    if list.notation == MoveNotation::Cells {
+    // Any move would mend a list of one, and so would say nothing.
+    if list.notation == MoveNotation::Cells || list.written.len() < 2 {
         return vec![];
     }
     let (legal, mut position, mut changes) = (list.legal_start(from), *from, vec![]);
