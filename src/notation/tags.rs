@@ -72,7 +72,9 @@ pub fn read(lines: &[Line], reader: Reader) -> Parsed<Reading> {
         None if moves.is_empty() => reader.read_move_list("", &Caption::default())?,
         None => reader.read_untagged(&body)?,
     };
-    tags.iter().for_each(|(_, _, text)| read_name(text, &mut reading.game));
+    for (_, _, text) in tags {
+        read_name(text, &mut reading.game);
+    }
     reading.warnings.extend(warnings);
     Ok(reading)
 }

@@ -10,8 +10,7 @@ pub fn row(line: &str) -> Option<Row> {
 fn between_separators(line: &str) -> Option<Row> {
     let inside = line.trim_matches(' ').trim_start_matches('[');
     let inside = if line.contains(']') { inside.trim_end_matches([']', ',']) } else { inside };
-    let fields: Vec<&str> =
-        inside.split(|c| c == ',' || c == ';' || c == '\t' || c == '[').collect();
+    let fields: Vec<&str> = inside.split([',', ';', '\t', '[']).collect();
     let cell = |field: &&str| Alphabet::Blanks.cell(field.trim_matches([' ', '"', '\'', ']']));
     fields.iter().map(cell).collect::<Option<Vec<Cell>>>()?.try_into().ok()
 }

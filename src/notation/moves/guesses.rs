@@ -19,8 +19,8 @@ pub struct Guesses<'a> {
 impl<'a> Guesses<'a> {
     pub fn new(from: Position, text: &'a str, tokens: &'a [Token<'a>], named: Option<N>) -> Self {
         // Labels and two referees give the notation away.
-        let axes = ["place_move", "col", "column", "y", "row"];
-        let first_axis = tokens.iter().position(|token| axes.contains(&token.text));
+        let labels = ["place_move", "col", "column", "y", "row"];
+        let first_axis = tokens.iter().position(|token| labels.contains(&token.text));
         let is_column_first = |&index: &usize| match tokens[index].text {
             "y" => tokens[..index].iter().any(|token| token.text == "x"),
             axis => axis != "row",

@@ -195,10 +195,10 @@ fn split_word<'a>(mut word: &'a str, is_last: bool, mut emit: impl FnMut(&'a str
             break;
         }
         emit(&word[..1], Kind::Side(side));
-        kind_of(mv).into_iter().for_each(|kind| emit(mv, kind));
+        kind_of(mv).inspect(|&kind| emit(mv, kind));
         word = more;
     }
-    kind_of(word).into_iter().for_each(|kind| emit(word, kind));
+    kind_of(word).inspect(|&kind| emit(word, kind));
 }
 
 /// `None` for punctuation, and for the result of a drawn game.
