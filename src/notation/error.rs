@@ -45,6 +45,12 @@ impl NotationError {
         self.slip.as_deref()
     }
 
+    /// With only the place and the cause of a slip in its message.
+    pub(super) fn without_advice(mut self) -> Self {
+        self.message.truncate(self.slip().map_or(usize::MAX, |slip| slip.advice_at));
+        self
+    }
+
     /// With the part of a longer text that it is about.
     pub(super) fn at(self, place: &str) -> Self {
         Self { message: format!("{place}: {self}"), ..self }

@@ -190,11 +190,8 @@ pub fn with_captions(grids: &[Grid], lines: &[Line], reader: Reader) -> Vec<Rang
                 setup.marks == Setup::from_cells(&grid.marks(), setup.side).marks
             })
         };
-        let is_drawing = below.first().is_some_and(|line| line.text.contains('└'));
-        let own_line = below.get(remarks).is_some_and(|line| {
-            is_drawing && is_same(line)
-                || is_same(line) && below[..remarks].iter().any(|line| !line.is_filler())
-        });
+        let has_caption = below[..remarks].iter().any(|line| !line.is_filler());
+        let own_line = has_caption && below.get(remarks).is_some_and(is_same);
         parts.push(start..grid.lines.end + remarks + usize::from(own_line));
     }
     parts

@@ -168,11 +168,9 @@ impl Reader {
     /// # Errors
     /// If a move is malformed or illegal.
     pub fn moves(&self, from: &Position, moves: &str) -> Result<Vec<Move>, NotationError> {
-        moves::read_strictly(
-            &Game::new(*from),
-            &text::joined(&text::of_one_game(moves)?),
-            self.numbers,
-        )
+        let text = text::joined(&text::of_one_game(moves)?);
+        moves::read_strictly(&Game::new(*from), &text, self.numbers)
+            .map_err(NotationError::without_advice)
     }
 
     /// Plays a list of moves on from a position. It makes no guess at their notation.

@@ -87,7 +87,7 @@ fn a_saved_game_of_version_1_is_reviewed_whole() {
 fn a_blunder_is_explained() {
     let text = uttt("review --nodes 400000 --threads 1", &[&sample()]).text();
     for phrase in
-        ["is a blunder: it throws away", "would have", "answers: ", "It is proved from ply"]
+        ["is a blunder: it throws away", "would have", "answers: ", "It is proved from move"]
     {
         assert!(text.contains(phrase), "{text}");
     }

@@ -144,7 +144,11 @@ impl Session {
             }
         };
         let reader = Reader::new(rules);
-        let position = reader.position(start).and_then(|start| reader.play(&start, moves));
+        let reading = reader.read(start).map_err(|error| format!("position: {error}"))?;
+        if !reading.notes.is_empty() {
+            return Err("position: that is not a FEN".into());
+        }
+        let position = reader.play(&reading.game.position(), moves);
         self.position = position.map_err(|error| format!("position: {error}"))?;
         (self.setup, self.rules) = (setup.into(), rules);
         Ok(())

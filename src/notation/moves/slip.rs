@@ -20,6 +20,8 @@ pub struct Slip {
     pub repairs: Vec<Repair>,
     /// The line of that move, counted from 0 among those that are no comments.
     pub(crate) line: usize,
+    /// Where the advice starts in the error's message.
+    pub(crate) advice_at: usize,
 }
 
 /// A change of one move that makes a whole list legal.
@@ -61,6 +63,7 @@ pub fn error(before: &Game, list: &List, is_guess: bool) -> NotationError {
     };
     let mut message =
         format!("{}, {}: {why}", game.name_of_move(game.moves().len()), quoted(&written.text));
+    let advice_at = message.len();
     if is_guess {
         let _ = write!(message, ". The moves seem to be {meaning} (--notation {name})");
     }
@@ -80,7 +83,11 @@ pub fn error(before: &Game, list: &List, is_guess: bool) -> NotationError {
         let _ =
             write!(message, ", or after one of {} other changes", repairs.len() - NAMED_REPAIRS);
     }
-    NotationError { kind, message, slip: Some(Slip { game, repairs, line: written.line }.into()) }
+    NotationError {
+        kind,
+        message,
+        slip: Some(Slip { game, repairs, line: written.line, advice_at }.into()),
+    }
 }
 
 pub fn has_repair(from: &Position, list: &List) -> bool {
