@@ -28,6 +28,7 @@
 //! | Keep results between runs | [`Cache`] |
 //! | Show results as they come | [`Analysis`] and [`Solver::advance`] |
 //! | Judge a game, or play one | [`Solver::review`], [`Solver::choose_move`], [`Level`], [`Clock`] |
+//! | Say why, or practise | [`Turn::reason`], [`PuzzleFinder`] |
 //! | Count, or make data | [`Perft`], [`Census`], [`Sampler`], [`Simulation`] |
 //! | Draw | [`render`] |
 //! | Share a proof among machines | [`ProofTree`] |
@@ -45,6 +46,10 @@ mod certificate;
 #[doc(hidden)]
 pub mod draft;
 mod eval;
+// Likewise.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod explore;
 mod game;
 mod monitor;
 mod notation;
@@ -76,7 +81,7 @@ pub use notation::{
 pub use play::{Clock, Policy};
 pub use solver::{Ask, Engine, Query, Settings, SettingsError, Solution, Solver};
 pub use study::{
-    Analysis, CacheSample, Census, Distinct, MoveAnalysis, Perft, PerftError, Sampler, Simulation,
-    Turn, Verdict,
+    Analysis, CacheSample, Census, Distinct, MoveAnalysis, Perft, PerftError, Puzzle, PuzzleFinder,
+    PuzzleQuery, Reason, Sampler, Simulation, Theme, Turn, Verdict,
 };
 pub use tree::{Job, JobError, JobErrorKind, ProofTree, Report};

@@ -81,6 +81,34 @@ pub fn choose(games: Vec<Result<Game>>, number: Option<usize>) -> Result<Game> {
     })
 }
 
+/// Reports the bad ones of several games. It returns the numbers of the others, those games, and
+/// how many were skipped.
+pub fn good_ones(mut read: Vec<Result<Game>>) -> Result<(Vec<usize>, Vec<Game>, u64)> {
+    if read.len() == 1 {
+        return Ok((vec![1], vec![read.remove(0)?], 0));
+    }
+    let count = read.len();
+    let numbered = read.into_iter().zip(1..).filter_map(|(game, number)| {
+        Some((number, game.inspect_err(|error| status::tell("error", error)).ok()?))
+    });
+    let (numbers, games): (Vec<usize>, Vec<Game>) = numbered.unzip();
+    let skipped = (count - games.len()) as u64;
+    if games.is_empty() {
+        refuse_skipped(skipped)?;
+    }
+    Ok((numbers, games, skipped))
+}
+
+pub fn refuse_skipped(skipped: u64) -> Result<()> {
+    match skipped {
+        0 => Ok(()),
+        _ => Err(bad_input(format!(
+            "{} skipped",
+            words::counted(skipped, "bad game was", "bad games were")
+        ))),
+    }
+}
+
 pub fn tell_remarks(place: &str, reading: &Reading) {
     for (kind, remark) in remarks(reading) {
         status::tell(kind, format!("{place}{remark}"));

@@ -5,6 +5,7 @@ mod batch;
 mod bench;
 mod cache;
 mod draft;
+mod explore;
 mod game;
 mod input;
 mod options;
@@ -12,6 +13,7 @@ mod output;
 mod perft;
 mod play;
 mod progress;
+mod puzzles;
 mod review;
 mod sample;
 mod show;
@@ -53,6 +55,12 @@ enum Command {
     #[command(after_help = review::EXAMPLES, mut_arg("time", |time| time.help(review::TIME_HELP)))]
     #[command(mut_arg("nodes", |nodes| nodes.help("Nodes for the whole game")), mut_arg("ask", |ask| ask.hide(true)))]
     Review(review::Arguments),
+    /// An analysis board in your browser: try any move, and ask why
+    #[command(after_help = explore::EXAMPLES)]
+    Explore(explore::Arguments),
+    /// Positions with one right move, to practise on
+    #[command(after_help = puzzles::EXAMPLES)]
+    Puzzles(puzzles::Arguments),
     /// Play against the computer or a friend
     #[command(after_help = play::EXAMPLES)]
     Play(play::Arguments),
@@ -109,6 +117,8 @@ pub fn run() -> ExitCode {
         Command::Solve(arguments) => solve::run(&arguments, &monitor),
         Command::Analyze(arguments) => analyze::run(&arguments, &monitor),
         Command::Review(arguments) => review::run(&arguments, &monitor),
+        Command::Explore(arguments) => explore::run(&arguments, &monitor),
+        Command::Puzzles(arguments) => puzzles::run(&arguments, &monitor),
         Command::Play(arguments) => play::run(&arguments, &monitor),
         Command::Sample(arguments) => sample::run(&arguments, &monitor),
         Command::Simulate(arguments) => simulate::run(&arguments, &monitor),

@@ -5,6 +5,7 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use uttt::{
@@ -24,6 +25,13 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
         let choice = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
         choice.map(|choice| choice.1).ok_or("unknown name")
     })
+}
+
+/// A number, or a rising range such as `3-9` that includes both ends.
+pub fn parse_range(text: &str) -> Option<RangeInclusive<u8>> {
+    let ends = ["..=", "..", "-", ":"].iter().find_map(|separator| text.split_once(separator));
+    let (first, last) = ends.unwrap_or((text, text));
+    Some(first.trim().parse().ok()?..=last.trim().parse().ok()?).filter(|range| !range.is_empty())
 }
 
 /// A forced board, or `None` for a free move.
@@ -109,6 +117,14 @@ impl ReadingOptions {
     /// The rule set, if it was given as an option.
     pub const fn rules(&self) -> Option<Rules> {
         self.rules.rules
+    }
+
+    pub const fn says_more_than_rules(&self) -> bool {
+        self.moves.is_some()
+            || self.board.is_some()
+            || self.first.is_some()
+            || self.to_move.is_some()
+            || self.notation.is_some()
     }
 
     pub fn reader(&self) -> Reader {
@@ -315,7 +331,7 @@ impl CacheOptions {
         result
     }
 
-    fn open(&self, monitor: &Monitor) -> Result<Option<Cache>> {
+    pub fn open(&self, monitor: &Monitor) -> Result<Option<Cache>> {
         if self.no_cache {
             return Ok(None);
         }

@@ -11,7 +11,7 @@ use super::status::{self, bad_input};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use uttt::render::{self, words};
+use uttt::render;
 use uttt::{Ask, Game, Monitor, Move, MoveAnalysis, MoveNotation, Player, Query, Settings, Turn};
 
 pub const EXAMPLES: &str = "Examples:
@@ -21,7 +21,7 @@ pub const TIME_HELP: &str =
     "Time for the whole game, such as 10s or 5m [default: 50s, unless --nodes or --depth is given]";
 
 const DEFAULT_TIME: Duration = Duration::from_secs(50);
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 15] = [
     "ply",
     "side",
     "position",
@@ -36,6 +36,7 @@ const COLUMNS: [&str; 14] = [
     "holding_moves",
     "line",
     "game",
+    "reason",
 ];
 
 #[derive(clap::Args)]
@@ -148,13 +149,7 @@ pub fn present(
         }
         written.and(output.finish(skipped == 0))
     })?;
-    match skipped {
-        0 => Ok(()),
-        _ => Err(bad_input(format!(
-            "{} skipped",
-            words::counted(skipped, "bad game was", "bad games were")
-        ))),
-    }
+    game::refuse_skipped(skipped)
 }
 
 /// The game's number among several, and its players' names.
@@ -169,7 +164,7 @@ fn heading(game: &Game, number: Option<usize>) -> String {
     if parts.is_empty() { String::new() } else { parts.join("   ") + "\n\n" }
 }
 
-fn cells(turn: &Turn, played: &MoveAnalysis, to: MoveNotation, game: usize) -> [Cell; 14] {
+fn cells(turn: &Turn, played: &MoveAnalysis, to: MoveNotation, game: usize) -> [Cell; 15] {
     let write = |mv: Move| to.write(&turn.position, &[mv]);
     let holding: Vec<String> = turn.holding_moves().map(write).collect();
     [
@@ -191,5 +186,6 @@ fn cells(turn: &Turn, played: &MoveAnalysis, to: MoveNotation, game: usize) -> [
         })),
         Cell::text(to.write(&turn.position, &played.solution.line)),
         Cell::Count(game as u128),
+        Cell::maybe_text(turn.reason(played.mv).map(|reason| render::reason_text(&reason, to))),
     ]
 }

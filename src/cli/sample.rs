@@ -1,6 +1,8 @@
 //! `uttt sample`.
 
-use super::options::{LONGEST_GAME, PolicyOptions, ResourceOptions, RulesOption, settings_error};
+use super::options::{
+    LONGEST_GAME, PolicyOptions, ResourceOptions, RulesOption, parse_range, settings_error,
+};
 use super::output::{Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::bad_input;
@@ -34,12 +36,9 @@ pub struct Arguments {
 }
 
 fn parse_plies(text: &str) -> Result<RangeInclusive<u8>, String> {
-    let ends = ["..=", "..", "-", ":"].iter().find_map(|separator| text.split_once(separator));
-    let ply = |text: &str| text.trim().parse().ok().filter(|&ply| i64::from(ply) < LONGEST_GAME);
-    match ends.map_or([text; 2], <[&str; 2]>::from).map(ply) {
-        [Some(first), Some(last)] if first <= last => Ok(first..=last),
-        _ => Err("give a ply from 0 to 80, or a rising range such as 36-44".into()),
-    }
+    parse_range(text)
+        .filter(|range| i64::from(*range.end()) < LONGEST_GAME)
+        .ok_or_else(|| "give a ply from 0 to 80, or a rising range such as 36-44".into())
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {

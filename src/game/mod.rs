@@ -15,6 +15,7 @@ mod rules;
 mod setup;
 pub(crate) mod squares;
 mod symmetry;
+mod threats;
 mod value;
 
 mod tables {

@@ -147,7 +147,7 @@ impl Position {
     }
 
     #[inline]
-    fn playable(&self) -> Squares {
+    pub(super) fn playable(&self) -> Squares {
         match self.forced {
             Some(board) => board.alone(),
             None if self.outcome().is_some() => Squares::NONE,
@@ -214,6 +214,12 @@ impl Position {
         next
     }
 
+    /// This position and the one after each move, up to the first that is not legal.
+    pub(crate) fn along(&self, moves: &[Move]) -> Vec<Self> {
+        let mut moves = moves.iter();
+        std::iter::successors(Some(*self), |position| position.play(*moves.next()?).ok()).collect()
+    }
+
     /// Whether `player` could still win if the opponent helped. `false` is a proof; `true` is not.
     #[inline]
     pub(crate) fn could_win(&self, player: Player) -> bool {
@@ -229,7 +235,7 @@ impl Position {
 
     /// The boards that count for X and for O.
     #[inline]
-    fn owned(&self) -> [Squares; 2] {
+    pub(super) fn owned(&self) -> [Squares; 2] {
         let tied = self.closed - (self.won[0] | self.won[1]);
         self.won.map(|won| if self.rules.ties_count() { won | tied } else { won })
     }

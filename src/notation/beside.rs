@@ -61,7 +61,10 @@ pub fn read_position(
         return Ok(game);
     }
     let mut reading = play_on(reading, &undrawn(index + 1), reader)?;
-    if grid.is_none() && reading.game.moves().is_empty() {
+    let mut words = around.iter().flat_map(|line| line.text.split(['"', '\'', ' ']));
+    let names_only_rules =
+        words.all(|word| ["", "--rules", position.rules().name()].contains(&word));
+    if grid.is_none() && reading.game.moves().is_empty() && !names_only_rules {
         reading.notes.push("read the position, and left out the text around it".into());
     }
     Ok(reading)

@@ -45,7 +45,14 @@ impl Players {
         let (instructions, monitor) = (settings.instruction_set(), settings.monitor.clone());
         let pool = || ThreadPool::new(1, TABLE_BYTES, networks, instructions, monitor);
         let engine = (policy == Policy::Engine).then(pool).transpose()?;
-        Ok(Self { engine, seed: Rng::with_seed(seed).u64(..), rng: Rng::with_seed(seed) })
+        let mut players = Self { engine, seed, rng: Rng::with_seed(seed) };
+        players.set_seed(seed);
+        Ok(players)
+    }
+
+    /// For the games that start from now on.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = Rng::with_seed(seed).u64(..);
     }
 
     pub fn start_game(&mut self, number: u64) {

@@ -3,12 +3,14 @@
 //! Text for a terminal holds ANSI colours, which only repeat what its characters say.
 
 mod board;
-mod report;
+mod reason;
 mod review;
 mod svg;
+pub(crate) mod web;
 pub mod words;
 
 pub use board::{draw as board, draw_analysed as analysed_board, in_colour_of};
-pub use report::page as review_page;
+pub use reason::text as reason_text;
 pub use review::{text as review_text, text_in as review_text_in};
 pub use svg::draw as svg;
+pub use web::{puzzle_page, review_page};

@@ -1,6 +1,6 @@
 //! A review in words, for the terminal and for the page.
 
-use super::{board, words};
+use super::{board, reason, words};
 use crate::{Game, Move, MoveNotation, Outcome, Turn, Value, Verdict};
 use anstyle::AnsiColor;
 use std::fmt::Write;
@@ -149,15 +149,12 @@ pub fn criticism(turn: &Turn, to: MoveNotation) -> Option<[String; 3]> {
 }
 
 fn either(moves: &[String]) -> String {
-    let names: Vec<String> = moves.iter().take(NAMED_MOVES).map(|mv| format!("`{mv}`")).collect();
-    match names.split_last() {
-        _ if moves.len() > NAMED_MOVES => {
-            format!("{} or {} more", names.join(", "), moves.len() - NAMED_MOVES)
-        }
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} or {last}", others.join(", ")),
-        None => "Another move".into(),
+    let mut names: Vec<String> =
+        moves.iter().take(NAMED_MOVES).map(|mv| format!("`{mv}`")).collect();
+    if moves.len() > NAMED_MOVES {
+        names.push(format!("{} more", moves.len() - NAMED_MOVES));
     }
+    if names.is_empty() { "Another move".into() } else { words::listed(&names, "or") }
 }
 
 /// A review for the terminal. It is empty if there are no turns.
@@ -192,13 +189,30 @@ pub fn text_in(turns: &[Turn], to: MoveNotation) -> String {
         );
         let _ = writeln!(text, "{}", row.trim_end());
     }
+    text + &remarks(turns, to) + "\n" + &summary(turns, to).join("\n") + "\n"
+}
+
+/// A paragraph for each mistake, and a line for each winning move.
+fn remarks(turns: &[Turn], to: MoveNotation) -> String {
+    let (mut text, mut follows_win) = (String::new(), false);
     for (index, turn) in turns.iter().enumerate() {
-        let Some([fault, better, answer]) = criticism(turn, to) else { continue };
-        let _ =
-            writeln!(text, "\nMove {}: {fault}\n  {better}\n  {answer}", Game::move_number(index));
-        if turn.verdict() == Verdict::Blunder {
-            text += &board::draw_analysed(&turn.position, &turn.moves);
+        let number = Game::move_number(index);
+        let why = turn.played.and_then(|mv| turn.reason(mv)).map(|why| reason::text(&why, to));
+        if let Some([fault, better, answer]) = criticism(turn, to) {
+            let _ = writeln!(text, "\nMove {number}: {fault}");
+            for line in why.into_iter().chain([better, answer]).filter(|line| !line.is_empty()) {
+                let _ = writeln!(text, "  {line}");
+            }
+            if turn.verdict() == Verdict::Blunder {
+                text += &board::draw_analysed(&turn.position, &turn.moves);
+            }
+            follows_win = false;
+        } else if let Some(why) = why {
+            let gap = if follows_win { "" } else { "\n" };
+            let side = turn.position.side_to_move();
+            let _ = writeln!(text, "{gap}Move {number} for {side}: {why}");
+            follows_win = true;
         }
     }
-    text + "\n" + &summary(turns, to).join("\n") + "\n"
+    text
 }

@@ -60,6 +60,15 @@ pub fn line(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
+/// As in `a, b or c`, for the conjunction `or`.
+pub(super) fn listed(items: &[impl ToString], conjunction: &str) -> String {
+    let items: Vec<String> = items.iter().map(ToString::to_string).collect();
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// A number with commas between the thousands.
 pub fn grouped(number: u128) -> String {
     match number {

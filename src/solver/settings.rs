@@ -137,6 +137,19 @@ impl Settings {
         if self.portable { InstructionSet::Portable } else { InstructionSet::fastest() }
     }
 
+    /// For each of several solvers that run at once within this memory.
+    pub(crate) fn share(&self, solvers: usize) -> Result<Self, SettingsError> {
+        let tables = self.table_bytes()? as u64;
+        if tables < solvers as u64 * MIB {
+            return Err(SettingsError::TooLittleMemory(self.thread_bytes() + solvers as u64 * MIB));
+        }
+        Ok(self.clone().with_memory(tables / solvers as u64))
+    }
+
+    const fn thread_bytes(&self) -> u64 {
+        (self.threads.saturating_sub(FREE_THREADS) * ThreadPool::BYTES_PER_THREAD) as u64
+    }
+
     /// The bytes that are left for tables once the threads have theirs.
     pub(crate) fn table_bytes(&self) -> Result<usize, SettingsError> {
         if !(1..=Self::MAX_THREADS).contains(&self.threads) {
@@ -147,8 +160,7 @@ impl Settings {
         if asked > installed {
             return Err(SettingsError::TooMuchMemory { asked, installed });
         }
-        let for_threads =
-            (self.threads.saturating_sub(FREE_THREADS) * ThreadPool::BYTES_PER_THREAD) as u64;
+        let for_threads = self.thread_bytes();
         if asked < for_threads + MIB {
             return Err(SettingsError::TooLittleMemory(for_threads + MIB));
         }

@@ -64,6 +64,14 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// With no move played. `moves` are best first.
+    pub(crate) fn of(position: Position, value: Value, mut moves: Vec<MoveAnalysis>) -> Self {
+        let estimate = within(moves.first().map_or(0.5, |best| best.solution.estimate), value);
+        // A guess may outrank a proved draw, but what is recommended must keep what is promised.
+        moves.sort_by_key(|analysis| analysis.solution.value.worst() < value.worst());
+        Self { position, value, estimate, moves, played: None }
+    }
+
     /// The analysis of the move that was played.
     pub fn played_analysis(&self) -> Option<&MoveAnalysis> {
         self.moves.iter().find(|analysis| Some(analysis.mv) == self.played)
@@ -86,9 +94,12 @@ impl Turn {
 
     /// The judgement of the move that was played.
     pub fn verdict(&self) -> Verdict {
-        let Some(MoveAnalysis { solution: after, .. }) = self.played_analysis() else {
-            return Verdict::Ok;
-        };
+        self.played_analysis().map_or(Verdict::Ok, |played| self.verdict_on(played))
+    }
+
+    /// The judgement of any of its moves.
+    pub(crate) fn verdict_on(&self, analysis: &MoveAnalysis) -> Verdict {
+        let after = &analysis.solution;
         if after.value.best() < self.value.worst() {
             Verdict::Blunder
         } else if after.value.worst() < self.value.best()
@@ -134,10 +145,7 @@ fn review(
     query: &Query,
     budget: Budget,
 ) -> Vec<Turn> {
-    let mut positions = vec![start];
-    for (index, &mv) in moves.iter().enumerate() {
-        positions.push(positions[index].after(mv));
-    }
+    let positions = start.along(moves);
     prove_backwards(session, &positions, moves, query, session.pool.share(budget, GAME_SHARE));
     let mut lists =
         value_moves(session, &positions, moves, query, session.pool.share(budget, MOVES_SHARE));
@@ -192,14 +200,10 @@ fn value_moves(
 }
 
 fn turn(list: &MoveList, played: Option<Move>) -> Turn {
-    let (position, mut moves) = (list.position, list.analyses());
-    let value =
-        if moves.is_empty() { Inquiry::new(position, Ask::Result).fact } else { list.gathered() }
-            .value;
-    let estimate = within(moves.first().map_or(0.5, |best| best.solution.estimate), value);
-    // A guess may outrank a proved draw, but what is recommended must keep what is promised.
-    moves.sort_by_key(|analysis| analysis.solution.value.worst() < value.worst());
-    Turn { position, value, estimate, moves, played }
+    let position = list.position;
+    let is_over = position.outcome().is_some();
+    let fact = if is_over { Inquiry::new(position, Ask::Result).fact } else { list.gathered() };
+    Turn { played, ..Turn::of(position, fact.value, list.analyses()) }
 }
 
 fn mirrored(mut turn: Turn, symmetry: Symmetry) -> Turn {

@@ -27,6 +27,22 @@ impl Game {
         Self { rules, cells: [[b'.'; 9]; 9], boards: [b'.'; 9], mover: b'X', sent_to: None }
     }
 
+    /// From the native notation, with every cell given.
+    pub fn read(text: &str, rules: Rules) -> Self {
+        let fields: Vec<&[u8]> = text.split(';').map(str::as_bytes).collect();
+        let named = fields.get(3).map(|board| usize::from(board[0] - b'a'));
+        Self {
+            rules,
+            cells: std::array::from_fn(|board| fields[2][10 * board..][..9].try_into().unwrap()),
+            boards: std::array::from_fn(|board| match fields[1][board] {
+                b'@' => b'.',
+                owner => owner,
+            }),
+            mover: fields[0][0],
+            sent_to: named.or(fields[1].iter().position(|&board| board == b'@')),
+        }
+    }
+
     fn is_open(&self, board: usize) -> bool {
         self.cells[board].contains(&b'.')
             && (self.boards[board] == b'.' || self.rules == Rules::Open)
@@ -41,10 +57,7 @@ impl Game {
     /// In a finished game, the sign of the mover's result.
     fn result(&self) -> Option<i32> {
         let other = b'X' + b'O' - self.mover;
-        let counts_for = |board: usize, player| {
-            self.boards[board] == player
-                || self.boards[board] == b'#' && self.rules == Rules::TiedBoth
-        };
+        let counts_for = |board: usize, player: u8| self.counts_for(board, player.into());
         let [mine, theirs] =
             [self.mover, other].map(|player| has_line(|board| counts_for(board, player)));
         let boards = |player| (0..9).filter(|&board| counts_for(board, player)).count() as i32;
@@ -63,7 +76,7 @@ impl Game {
         if self.result().is_some() {
             return vec![];
         }
-        let forced = self.sent_to.filter(|&board| self.is_open(board));
+        let forced = self.forced();
         self.free_cells()
             .filter(|&(board, _)| forced.is_none_or(|forced| forced == board))
             .collect()
@@ -83,6 +96,45 @@ impl Game {
         let mv = (mv.board().index(), mv.cell().index());
         assert!(self.moves().contains(&mv), "illegal move {mv:?}");
         self.after(mv)
+    }
+
+    pub fn mover(&self) -> char {
+        self.mover.into()
+    }
+
+    /// `X`, `O`, `#` or `.`.
+    pub fn owner(&self, board: usize) -> char {
+        self.boards[board].into()
+    }
+
+    pub fn counts_for(&self, board: usize, player: char) -> bool {
+        self.owner(board) == player || self.owner(board) == '#' && self.rules == Rules::TiedBoth
+    }
+
+    /// `Some(None)` in a drawn game.
+    #[allow(clippy::option_option)]
+    pub fn winner(&self) -> Option<Option<char>> {
+        let other = char::from(b'X' + b'O' - self.mover);
+        self.result().map(|sign| (sign != 0).then_some(if sign > 0 { self.mover() } else { other }))
+    }
+
+    pub fn forced(&self) -> Option<usize> {
+        self.sent_to.filter(|&board| self.is_open(board))
+    }
+
+    /// As if it were the other side's turn.
+    pub fn passed(self) -> Self {
+        Self { mover: b'X' + b'O' - self.mover, ..self }
+    }
+
+    /// As if `player` had all the empty cells of a board.
+    pub fn filled_by(mut self, board: usize, player: char) -> Self {
+        for cell in 0..9 {
+            if self.cells[board][cell] == b'.' {
+                self = Self { mover: player as u8, ..self }.after((board, cell));
+            }
+        }
+        self
     }
 
     fn score(&self, ply: i32, mut alpha: i32, beta: i32) -> i32 {

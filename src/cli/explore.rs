@@ -1,0 +1,87 @@
+//! `uttt explore`.
+
+use super::game;
+use super::input::Input;
+use super::options::{
+    CacheOptions, PositionOptions, ReadingOptions, ResourceOptions, Time, parse_time,
+    settings_error,
+};
+use super::status::{self, bad_input};
+use anyhow::{Context, Result};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use uttt::explore::{Explorer, Opening};
+use uttt::{Cache, Monitor, Position};
+
+pub const EXAMPLES: &str = "Examples:
+  uttt explore
+  uttt explore game.txt
+  uttt explore \"ee ea ac\" --rules tied-both --port 8000 --no-browser
+  uttt explore --puzzles puzzles.csv";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A game or a position in any notation, or a file that holds one; `-` is standard input [default: start]
+    game: Vec<String>,
+    /// Of a file of several games, open this one, counted from 1
+    #[arg(long = "game", value_name = "N")]
+    number: Option<usize>,
+    /// Play the positions of this file as puzzles, such as those of `uttt puzzles`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "number"])]
+    puzzles: Option<PathBuf>,
+    /// The port on 127.0.0.1 [default: 8181 if that is free, otherwise any free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    no_browser: bool,
+    /// How long a position is searched before the page rests, or `none`
+    #[arg(long, default_value = "10s", value_parser = parse_time)]
+    time: Time,
+    #[command(flatten)]
+    reading: ReadingOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
+    #[command(flatten)]
+    cache: CacheOptions,
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let Arguments { game, number, puzzles, port, no_browser, time, reading, resources, cache } =
+        arguments;
+    let game = game::choose(game::open(game::file(game), game, reading)?, *number)?;
+    let puzzles = puzzles.as_deref().map(|path| positions(path, reading, monitor)).transpose()?;
+    let opening = Opening { game, puzzles: puzzles.unwrap_or_default(), time: time.0 };
+    let cache = cache.open(monitor)?;
+    let explorer = Explorer::new(opening, &resources.settings(monitor), cache.as_ref())
+        .map_err(settings_error)?;
+    let address = explorer.listen(*port).with_context(|| match port {
+        Some(port) => format!("--port: cannot listen on port {port}"),
+        None => "cannot listen on any port".into(),
+    })?;
+    writeln!(io::stdout(), "{address}")?;
+    status::tell("note", "the board is at that address until you press Ctrl-C");
+    if !no_browser && let Err(error) = open::that_detached(&address) {
+        status::tell(
+            "warning",
+            format!("cannot start a browser, so open the address yourself: {error}"),
+        );
+    }
+    explorer.run(monitor, status::warn_all);
+    status::warn_all(cache.map(Cache::close).unwrap_or_default());
+    Ok(())
+}
+
+fn positions(path: &Path, reading: &ReadingOptions, monitor: &Monitor) -> Result<Vec<Position>> {
+    let options =
+        PositionOptions { position: vec![], input: Some(path.into()), reading: reading.clone() };
+    let (input, mut positions) = (Input::open(&options, monitor)?, vec![]);
+    while let Some(row) = input.next_row()? {
+        let at_fault = |cause| bad_input(format!("{}: line {}: {cause}", path.display(), row.line));
+        positions.push(row.entry.map_err(at_fault)?.position);
+    }
+    if positions.is_empty() {
+        return Err(bad_input(format!("--puzzles: {} holds no position", path.display())));
+    }
+    Ok(positions)
+}

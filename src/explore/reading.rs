@@ -1,0 +1,113 @@
+//! Games that are pasted, and positions that are set up by hand.
+
+use super::api::{Answer, Refusal};
+use crate::render::web::data;
+use crate::{
+    BoardStatus, Game, Move, MoveNotation, NotationError, Player, Reader, Reading, Setup, Square,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// No more games of one text are offered.
+const MOST_GAMES: usize = 500;
+
+/// A text, and the options of the command line that say how to read it. Empty ones are not given.
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Pasted {
+    text: String,
+    /// For a text that names none.
+    rules: String,
+    board: String,
+    first: String,
+    to_move: String,
+    notation: String,
+}
+
+/// The marks of the editor.
+#[derive(Deserialize)]
+pub struct Drawing {
+    rules: String,
+    side: String,
+    /// A letter, or `free`.
+    board: String,
+    /// Board by board: `X`, `O`, `.`, or `*` for a mark whose player is not known.
+    cells: String,
+    /// `X`, `O`, `#` or `.` for each board. They count only where the cells do not tell.
+    owners: String,
+}
+
+fn player(name: &str) -> Option<Player> {
+    Player::BOTH.into_iter().find(|player| player.to_string() == name)
+}
+
+fn board(name: &str) -> Option<Square> {
+    name.parse().ok().and_then(Square::from_letter)
+}
+
+pub fn read(pasted: &Pasted) -> Answer {
+    let mut reader = Reader::new(pasted.rules.parse().map_err(Refusal::bad)?);
+    reader.board = (!pasted.board.is_empty()).then(|| board(&pasted.board));
+    reader.first = player(&pasted.first);
+    reader.side = player(&pasted.to_move);
+    reader.numbers =
+        MoveNotation::ALL.iter().copied().find(|known| known.name() == pasted.notation);
+    let readings = reader.read_all(&pasted.text);
+    let count = readings.len();
+    let item = |reading: Result<Reading, NotationError>| {
+        let whole =
+            reading.and_then(|reading| Ok((reader.whole_game(reading.game.clone())?, reading)));
+        match whole {
+            Ok((game, Reading { notes, warnings, .. })) => {
+                json!({ "game": data::game(&game), "notes": ([notes, warnings].concat()) })
+            }
+            Err(error) => refused(&error),
+        }
+    };
+    let items: Vec<Value> = readings.into_iter().take(MOST_GAMES).map(item).collect();
+    Ok(json!({ "items": items, "count": count }))
+}
+
+/// With the games that can be had in spite of a slip.
+fn refused(error: &NotationError) -> Value {
+    let offer = |label: String, game: &Game| json!({ "label": label, "game": data::game(game) });
+    let mut offers = vec![];
+    if let Some(slip) = error.slip().filter(|slip| !slip.game.moves().is_empty()) {
+        offers.push(offer("Open the game up to there".into(), &slip.game));
+        for repair in &slip.repairs {
+            offers.push(offer(format!("Open all of it, if {}", repair.change), &repair.game));
+        }
+    }
+    json!({ "error": error.to_string(), "offers": offers })
+}
+
+pub fn set_up(drawing: &Drawing) -> Answer {
+    let (cells, owners) = (drawing.cells.as_bytes(), drawing.owners.as_bytes());
+    let (Some(side), 81, 9) = (player(&drawing.side), cells.len(), owners.len()) else {
+        return Err(Refusal::bad("a position needs a side, 81 cells and 9 boards"));
+    };
+    let mut setup = Setup::new(side).with_forced_board(board(&drawing.board));
+    for (cell, symbol) in Move::all().zip(cells) {
+        match symbol {
+            b'X' => setup.put(cell, Player::X),
+            b'O' => setup.put(cell, Player::O),
+            b'*' => setup.unnamed[cell.board().index()] |= cell.cell().alone(),
+            _ => {}
+        }
+    }
+    for (board, owner) in owners.iter().enumerate() {
+        let has_two_lines = setup.marks[board].iter().all(|marks| marks.has_line());
+        setup.stated[board] = match owner {
+            _ if !has_two_lines && setup.unnamed[board].is_empty() => None,
+            b'X' => Some(BoardStatus::Won(Player::X)),
+            b'O' => Some(BoardStatus::Won(Player::O)),
+            b'#' => Some(BoardStatus::Tied),
+            _ => None,
+        };
+    }
+    // An impossible drawing is a step on the way to a possible one, so it is no failed request.
+    Ok(match setup.build(drawing.rules.parse().map_err(Refusal::bad)?) {
+        Ok(position) => json!({ "game": data::game(&Game::new(position)) }),
+        Err(fault) => json!({ "fault": fault.to_string() }),
+    })
+}

@@ -1,0 +1,62 @@
+// The list of the position's moves.
+
+import { pointingAt } from "./board.js";
+import { byId, classes, make, once, paragraph, patch, prose } from "./dom.js";
+import { movesOf, sideOf } from "./frames.js";
+import { canPlay, nextNode, play } from "./navigation.js";
+import { showsValues, state } from "./state.js";
+import { analysisOf, badge, choiceAt, describe } from "./values.js";
+
+let listed = { node: state.node, hasValues: false, moves: /** @type {string[]} */ ([]) };
+
+export function drawChoices() {
+  const [{ node }, list] = [state, byId("choices")];
+  const ranked = showsValues() ? analysisOf(node)?.choices.map(({ move }) => move) : undefined;
+  const isSame = listed.node === node && listed.hasValues === Boolean(ranked);
+  // As values sharpen, a row must not slip away from under the pointer or the focus.
+  const isHeld = isSame && state.pointed !== null && list.matches(":hover, :focus-within");
+  if (!isSame) list.scrollTop = 0;
+  const moves = isHeld ? listed.moves : (ranked ?? movesOf(node.frame));
+  listed = { node, hasValues: Boolean(ranked), moves };
+  const side = sideOf(node.frame);
+  patch(byId("choices-title"), `Moves for ${side}${ranked ? ", best first" : ""}`);
+  const focused = [...list.children].findIndex((row) => row.matches(":focus"));
+  const rows = moves.map((move, index) => choiceRow(move, index, index === Math.max(0, focused)));
+  patch(list, ...(rows.length ? rows : [paragraph("The game is over.", "faint")]));
+}
+
+/**
+ * @param {string} move
+ * @param {number} index
+ * @param {boolean} isTabStop
+ */
+function choiceRow(move, index, isTabStop) {
+  const choice = showsValues() ? choiceAt(state.node, move) : undefined;
+  const why = index === 0 && choice?.result === "win" && choice.reason;
+  return make(
+    "button",
+    {
+      class: classes("choice", choice && move === nextNode()?.move && "played"),
+      "data-move": move,
+      "aria-disabled": !canPlay(move) && "true",
+      tabindex: isTabStop ? 0 : -1,
+      onclick: once(() => play(move)),
+      ...pointingAt(move),
+    },
+    choice && badge(choice),
+    make("b", { class: "move" }, move),
+    choice && make("small", {}, describe(choice)),
+    why && make("span", { class: "why" }, ...prose(why.text)),
+  );
+}
+
+export function listenToChoices() {
+  byId("choices").onkeydown = (event) => {
+    const row = event.target;
+    if (!(row instanceof HTMLElement) || !["ArrowUp", "ArrowDown"].includes(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const next = event.key === "ArrowUp" ? row.previousElementSibling : row.nextElementSibling;
+    if (next instanceof HTMLElement) next.focus();
+  };
+}

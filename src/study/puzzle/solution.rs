@@ -1,0 +1,82 @@
+//! All that is needed to play a puzzle with no solver at hand.
+
+use crate::game::{Position, Value};
+use crate::search::Stopped;
+use crate::solver::{Query, Solver};
+use crate::study::Turn;
+
+/// Beyond those of the fastest win, this many positions are kept for the other ways to win.
+const SPARE_STAGES: usize = 16;
+
+/// A position that a winning move and the longest defence lead to.
+struct Continuation {
+    position: Position,
+    /// From the start of the puzzle to this position, and to the end of the game through it.
+    plies_played: u8,
+    plies_in_all: u8,
+}
+
+impl Solver {
+    /// The position with the exact value of every move.
+    pub(super) fn proved_turn(
+        &mut self,
+        position: &Position,
+        query: &Query,
+    ) -> Result<Turn, Stopped> {
+        let moves = self.analyze(position, query);
+        let is_proved = moves.iter().all(|analysis| analysis.solution.value.is_exact());
+        let best = moves.first().filter(|_| is_proved).ok_or(Stopped)?;
+        Ok(Turn::of(*position, best.solution.value, moves))
+    }
+
+    /// The positions in which the player may have to move, by the faster wins first. A save has
+    /// only its own. The fastest win is whole; a slow one may break off.
+    pub(super) fn stages(
+        &mut self,
+        position: &Position,
+        budget: &Query,
+    ) -> Result<Vec<Turn>, Stopped> {
+        let query = budget.with_distance(true);
+        let first = self.proved_turn(position, &query)?;
+        let best = &first.moves[0].solution;
+        let end = best.line.iter().fold(*position, |position, &mv| position.after(mv));
+        if end.outcome().is_none() || first.value == Value::Win && best.plies.is_none() {
+            return Err(Stopped);
+        }
+        let fastest = usize::from(best.plies.unwrap_or(1)).div_ceil(2);
+        let mut waiting = continuations(&first, 0);
+        let mut stages = vec![first];
+        for _ in 1..fastest + SPARE_STAGES {
+            waiting.retain(|next| stages.iter().all(|stage| stage.position != next.position));
+            waiting.sort_by_key(|next| (next.plies_in_all, u8::MAX - next.plies_played));
+            if waiting.is_empty() {
+                break;
+            }
+            let next = waiting.remove(0);
+            match self.proved_turn(&next.position, &query) {
+                Ok(stage) => {
+                    waiting.extend(continuations(&stage, next.plies_played));
+                    stages.push(stage);
+                }
+                Err(stopped) if stages.len() < fastest => return Err(stopped),
+                Err(Stopped) => {}
+            }
+        }
+        Ok(stages)
+    }
+}
+
+/// Only with a distance is a line's defence the longest.
+fn continuations(stage: &Turn, plies_played: u8) -> Vec<Continuation> {
+    let wins = stage.moves.iter().map(|analysis| &analysis.solution);
+    wins.filter(|solution| solution.value == Value::Win)
+        .filter_map(|solution| {
+            let [mv, defence, _, ..] = solution.line[..] else { return None };
+            Some(Continuation {
+                position: stage.position.after(mv).after(defence),
+                plies_played: plies_played + 2,
+                plies_in_all: plies_played + solution.plies?,
+            })
+        })
+        .collect()
+}
