@@ -42,10 +42,11 @@ pub fn summary(turns: &[Turn], to: MoveNotation) -> Vec<String> {
     let from = place(turns, first_proved);
     lines.push(match turns.get(first_proved) {
         Some(turn) => {
-            let result = words::value(turn.value, turn.position.side_to_move());
-            format!(
-                "It is proved from {from} on, where the result with best play is: {result}.{others}"
-            )
+            let result = match turn.value {
+                Value::Draw => "it is a draw".into(),
+                value => words::value(value, turn.position.side_to_move()),
+            };
+            format!("It is proved from {from} on. With best play from there, {result}.{others}")
         }
         None => format!("The last position is not proved.{others}"),
     });

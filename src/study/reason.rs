@@ -121,6 +121,13 @@ impl Turn {
 }
 
 impl Reason {
+    /// Only what is about the move itself, and gives no better one away.
+    pub(crate) fn without_alternative(&self) -> Self {
+        let mut own = self.clone();
+        own.points.retain(|point| !matches!(point, Point::MissedWin(_) | Point::WouldHaveWon(_)));
+        own
+    }
+
     /// The win that the reason is about, for a drawing.
     pub(crate) fn win(&self) -> Option<Win> {
         self.points.iter().find_map(|point| match point {

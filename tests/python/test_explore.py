@@ -88,6 +88,11 @@ def test_variations_live_in_the_address(serve, visit, size):
     page.keyboard.press("ArrowDown")
     page.click("#delete")
     assert page.url.endswith("moves=ee-eb&at=ee")
+    page.go_back()
+    shows(page, after("start", "ee ea"))
+    page.keyboard.press("v")
+    page.reload()
+    expect(page.locator("#comment")).to_contain_text("Values are hidden")
 
 
 def test_a_bad_address_is_explained(serve, visit):
@@ -160,6 +165,13 @@ def test_switching_the_rules_tells_what_was_and_loses_nothing(serve, visit):
     page.select_option("#rules", "standard")
     shows(page, position)
     assert page.url.startswith(whole + "&at=")
+    for key in ["Home", "ArrowRight", "ArrowRight"]:
+        page.keyboard.press(key)
+    page.select_option("#rules", "open")
+    expect(page.locator("#notice")).to_contain_text("Lines end where")
+    page.click("#back")
+    page.select_option("#rules", "standard")
+    expect(page).to_have_url(whole + "&at=ee")
 
 
 def test_the_computer_answers_and_takes_back(serve, visit):

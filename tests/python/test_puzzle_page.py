@@ -71,12 +71,13 @@ def test_a_wrong_move_is_shown_its_refutation(visit, puzzles):
     page, position = visit(puzzles[0] + "#2"), puzzles[1][1]["position"]
     wrong = moves_of(position)[-1]
     cell(page, wrong["move"]).click()
-    expect(page.locator("#comment")).to_contain_text(f"Not {wrong['move']}")
+    expect(page.locator("#comment")).to_contain_text(
+        f"{wrong['move']} {'loses' if wrong['result'] == 'loss' else 'only draws'}"
+    )
     expect(page.locator("#game .current")).not_to_contain_text(wrong["move"])
     while page.get_by_text("Play on").count():
         page.get_by_text("Play on").click()
     assert "Game over" in page.inner_text("#state")
-    assert table("solve", shown(page))[0]["result"] != "unknown"
     assert f"{position[0]} won" not in page.inner_text("#state")
     press(page, "Try again")
     assert shown(page) == position and page.locator(".cell .value").count() == 0

@@ -51,6 +51,7 @@ def test_keys_step_through_every_position(page, rows):
 @pytest.mark.parametrize("size", SIZES)
 def test_clicks_step_and_the_board_stays_whole_on_the_screen(visit, review, rows, size):
     page = visit(review[0], SIZES[size])
+    assert is_on_screen(page, "#board")
     cell(page, rows[0]["move"]).click()
     page.click("#next")
     assert page.input_value("#position") == copied(rows[2]["position"])
@@ -137,10 +138,41 @@ def test_mistakes_can_be_retried(page, blunder):
     assert page.input_value("#position") == copied(blunder["position"])
     assert not gives_values_away(page)
     cell(page, blunder["move"]).click()
-    expect(page.locator("#comment")).to_contain_text(f"Not {blunder['move']}")
+    expect(page.locator("#comment")).to_contain_text(f"{blunder['move']} loses")
     press(page, "Try again")
     cell(page, blunder["best_move"]).click()
     expect(page.locator("#comment")).to_contain_text("Solved")
+
+
+def test_a_wrong_try_gives_no_better_move_away(visit, tmp_path):
+    position = (
+        "X;XO..@OOX.;X.XXOOX../.X....OOO/..O..XX../OO.XX..O./.X..OX.OX/"
+        "O..XOX..O/X.O.O.O.X/...O..XXX/OX.OXO..."
+    )
+    [drawn] = table("review", position, "--moves", "eg", "--html", "game.html")
+    page = visit((tmp_path / "game.html").as_uri())
+    page.click("#next")
+    # The win that was missed is not drawn on the position that has lost it.
+    assert "instead" in page.inner_text("#comment") and page.locator(".stroke").count() == 0
+    press(page, f"Show {drawn['best_move']}")
+    page.click(".pair .step")
+    press(page, "Retry")
+    assert page.locator(".variation").count() == 0
+    cell(page, drawn["move"]).click()
+    expect(page.locator("#comment")).to_contain_text("only draws")
+    assert "instead" not in page.inner_text("#comment") and page.locator(".stroke").count() == 0
+
+
+def test_moves_after_the_end_of_an_unfinished_game_are_a_variation(visit, tmp_path):
+    (tmp_path / "game.txt").write_text(SAVED_GAME.read_text().partition(" gf\n28.")[0])
+    uttt("review", "game.txt", "--html", "game.html", "--nodes", 100_000)
+    page = visit((tmp_path / "game.html").as_uri() + "#53", SIZES["phone"])
+    press(page, "Show how it is punished")
+    page.keyboard.press("End")
+    expect(page.locator("#state")).to_contain_text("O won")
+    assert page.locator(".pair .step").count() == 53
+    page.get_by_text("Retry X's").click()
+    expect(page.locator("#comment .headline")).to_be_in_viewport()
 
 
 def test_a_finger_that_scrolls_over_the_graph_changes_nothing(visit, review):

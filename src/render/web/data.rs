@@ -93,7 +93,9 @@ fn why(reason: &Reason) -> Value {
             "moves": words::line(if is_spelt_out { &win.line } else { &win.line[..1] }),
         })
     });
-    json!({ "text": reason::text(reason, MoveNotation::Letters), "sketch": sketch })
+    let (own, text) =
+        (reason.without_alternative(), |why| reason::text(why, MoveNotation::Letters));
+    json!({ "text": text(reason), "sketch": sketch, "ownText": (own != *reason).then(|| text(&own)) })
 }
 
 /// There must be a turn.

@@ -14,9 +14,9 @@ function followPly() {
   goTo(line[Math.min(line.length - 1, Math.max(0, ply - pageReview.firstPly))], state.root);
 }
 
-showTree(treeOf(pageReview.game), pageReview.game.names);
-learnReview(mainLine(), pageReview);
-state.review = { summary: pageReview.summary, end: state.node };
+const gameEnd = treeOf(pageReview.game);
+learnReview(gameEnd, pageReview);
+showTree(gameEnd, pageReview.game.names);
 followPly();
 watch(() => {
   const { depth } = departureOf(state.node)?.parent ?? state.node;

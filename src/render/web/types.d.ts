@@ -54,7 +54,14 @@ interface Choice extends Value {
   holds: boolean;
   /** From the move itself. It is a guess unless the result is a win, a draw or a loss. */
   line: Step[];
-  reason: { text: string; sketch: Sketch | null } | null;
+  reason: Reason | null;
+}
+
+interface Reason {
+  text: string;
+  sketch: Sketch | null;
+  /** If the text and the sketch are about a better move: the text without it. */
+  ownText: string | null;
 }
 
 interface Analysis extends Value {
@@ -124,6 +131,8 @@ interface TreeNode {
   parent: TreeNode | null;
   /** The main continuation first. */
   children: TreeNode[];
+  /** The game stops here, so every move from here is a variation. */
+  endsGame?: boolean;
 }
 
 /** The marks to draw. */

@@ -92,8 +92,13 @@ function drawEngine() {
     update();
   };
   const analysis = analysisOf(node);
+  const proved = analysis?.choices.filter(isExact).length;
+  const lacksLengths = proved === analysis?.choices.length && !effort.isFinished;
   const tally =
-    analysis && `${analysis.choices.filter(isExact).length} of ${analysis.choices.length} proved`;
+    analysis &&
+    (lacksLengths
+      ? "proved, but not all lengths"
+      : `${proved} of ${analysis.choices.length} proved`);
   const isShown = showsValues() && !node.frame.ending;
   byId("engine").dataset.state = isShown && needsWork(node) ? "searching" : "resting";
   const control = needsWork(node)

@@ -13,6 +13,7 @@ import {
 import { situation } from "../shared/frames.js";
 import { isTyping } from "../shared/shell.js";
 import { report, state, update } from "../shared/state.js";
+import { departureOf } from "../shared/tree.js";
 import { ask, gameTo, opening } from "./server.js";
 import { openGame } from "./study.js";
 
@@ -98,6 +99,8 @@ async function saveGame() {
     link.href = `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
     link.download = "game.txt";
     link.click();
+    if (departureOf(state.goal))
+      update({ notice: "The file has the variation on the board, not the game." });
   } catch (error) {
     report(error);
   }

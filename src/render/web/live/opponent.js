@@ -105,6 +105,8 @@ export function listenToOpponent() {
     ),
   );
   byId("start-play").onclick = () => {
+    if (state.node.frame.ending)
+      return update({ notice: "This game is over. Step back to where you want to play on." });
     side.value = sideOf(state.node.frame);
     dialog.showModal();
   };

@@ -39,13 +39,13 @@ function playNewPuzzles() {
 }
 
 async function playPuzzlesOfGame() {
-  const { root } = state;
+  const { root, mode } = state;
   update({ notice: "Looking for puzzles in this game…" });
   try {
     const puzzles = await ask(
       "gamePuzzles",
       { from: gameTo(endOf(root)) },
-      () => state.root === root,
+      () => state.root === root && state.mode === mode,
     );
     if (puzzles.length > 0) playPuzzles(puzzles.length, (index) => puzzles[index]);
     else
@@ -59,7 +59,7 @@ async function playPuzzlesOfGame() {
 
 export function listenToPuzzles() {
   byId("start-puzzles").onclick = () => {
-    byId("puzzles-of-game").hidden = state.root.children.length === 0;
+    byId("puzzles-of-game").hidden = endOf(state.root) === state.root;
     byId("puzzles-of-file").hidden = opening.puzzleCount === 0;
     elementOf("puzzle-dialog", HTMLDialogElement).showModal();
   };

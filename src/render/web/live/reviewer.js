@@ -1,7 +1,7 @@
 // Reviews the game on the board.
 
 import { byId, patch } from "../shared/dom.js";
-import { enter, mainLine, report, state, update, watch } from "../shared/state.js";
+import { bringIntoView, enter, report, state, update, watch } from "../shared/state.js";
 import { departureOf, endOf, promote } from "../shared/tree.js";
 import { learnReview } from "../shared/values.js";
 import { Abandoned, ask, gameTo } from "./server.js";
@@ -15,18 +15,19 @@ let reviewing = null;
 async function reviewGame() {
   enter(null);
   if (departureOf(state.node)) {
+    state.notice = `The variation on the board is now the game. ${state.keepBeforeLoss()}`;
     promote(state.goal);
-    state.notice = "The line on the board is now the main line.";
   }
-  const line = mainLine();
   const own = (reviewing = { end: endOf(state.root) });
+  own.end.endsGame = true;
   update({ wantsValues: true });
   try {
     for (const seconds of REVIEW_SECONDS) {
       const isWanted = () => reviewing === own && endOf(state.root) === own.end;
       const review = await ask("review", { from: gameTo(own.end), seconds }, isWanted);
-      learnReview(line, review);
-      update({ review: { summary: review.summary, end: own.end } });
+      learnReview(own.end, review);
+      update();
+      if (seconds === REVIEW_SECONDS[0]) bringIntoView("review");
     }
   } catch (error) {
     if (!(error instanceof Abandoned)) report(error);
@@ -42,14 +43,14 @@ export function listenToReviewer() {
     if (reviewing) {
       reviewing = null;
       update();
-    } else if (state.root.children.length === 0) {
+    } else if (endOf(state.root) === state.root && state.node === state.root) {
       update({ notice: "There is no game to review yet. Play some moves, or open a game." });
     } else {
       reviewGame();
     }
   };
   watch(() => {
-    patch(control, reviewing ? "Stop review" : "Review");
+    patch(control, reviewing ? "Stop" : "Review");
     control.classList.toggle("busy", Boolean(reviewing));
   });
 }

@@ -14,11 +14,14 @@ import { grow, keepInHistory, outlineOfStudy } from "./study.js";
  */
 let beforeSwitch = null;
 
+const movesOfStudy = () => JSON.stringify({ ...outlineOfStudy(), at: null });
+
 /** @param {string} rules */
 async function switchRules(rules) {
   const [old, standing] = [state.node, showsValues() && standingOf(state.node)];
   const now = outlineOfStudy();
-  const original = beforeSwitch?.result === JSON.stringify(now) ? beforeSwitch.original : now;
+  const kept = beforeSwitch?.result === movesOfStudy() ? beforeSwitch.original : now;
+  const original = kept.from.position === now.from.position ? { ...kept, at: now.at } : kept;
   const notes = [opening.ruleSets.find(({ name }) => name === rules)?.text];
   try {
     let { node, isWhole } = await grow({ ...original, from: { ...original.from, rules } });
@@ -34,7 +37,7 @@ async function switchRules(rules) {
     enter(null);
     keepInHistory();
     showTree(node, state.names);
-    beforeSwitch = { original, result: JSON.stringify(outlineOfStudy()) };
+    beforeSwitch = { original, result: movesOfStudy() };
     update({ notice: notes.join(" ") });
   } catch (error) {
     update({ notice: `Under \`${rules}\`: ${messageOf(error)}.` });
@@ -47,14 +50,19 @@ export function listenToRules() {
     make("option", { value: name, title: text }, `${name} rules`),
   );
   patch(menu, ...options);
-  let isSwitching = false;
+  let [isSwitching, isByPointer] = [false, false];
+  menu.onpointerdown = () => (isByPointer = true);
+  menu.onblur = () => (isByPointer = false);
   menu.onchange = async () => {
+    // The arrow keys are then for stepping again.
+    if (isByPointer) menu.blur();
     isSwitching = true;
     await switchRules(menu.value);
     isSwitching = false;
     update();
   };
   watch(() => {
+    menu.disabled = Boolean(state.mode?.picture);
     if (!isSwitching && menu.value !== state.root.rules) menu.value = state.root.rules;
   });
 }

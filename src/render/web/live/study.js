@@ -2,7 +2,7 @@
 
 import { messageOf } from "../shared/dom.js";
 import { setAddress } from "../shared/shell.js";
-import { enter, showTree, state, treeOf, update, watch } from "../shared/state.js";
+import { enter, showTree, showsValues, state, treeOf, update, watch } from "../shared/state.js";
 import { addLine, endOf, follow, leavesOf, movesTo, newTree } from "../shared/tree.js";
 import { placeOf } from "../shared/values.js";
 import { ask } from "./server.js";
@@ -12,14 +12,14 @@ const EMPTY_BOARD = `X;.........;${Array(9).fill(".........").join("/")}`;
 /**
  * @typedef {object} Outline
  * @property {Place} from
- * @property {string[][]} lines Each from the start, the main line first.
+ * @property {string[][]} lines Each from the start, the game first.
  * @property {string[]} at The moves to the position on the board.
  */
 
 /** @returns {Outline} */
 export const outlineOfStudy = () => ({
   from: placeOf(state.root),
-  lines: leavesOf(state.root).map(movesTo),
+  lines: [...new Set([endOf(state.root), ...leavesOf(state.root)])].map(movesTo),
   at: movesTo(state.node),
 });
 
@@ -31,6 +31,8 @@ export async function grow({ from, lines, at }) {
   const answer = await ask("lines", { from, lines });
   const root = newTree(answer.frame, from.rules);
   for (const steps of answer.lines) addLine(root, steps);
+  const end = follow(root, lines[0] ?? []);
+  end.endsGame = end.children.length > 0;
   const isWhole = answer.lines.every((steps, index) => steps.length === lines[index].length);
   return { node: follow(root, at), isWhole };
 }
@@ -54,6 +56,7 @@ function addressOfStudy() {
     start: from.position === EMPTY_BOARD ? "" : from.position,
     moves: lines.map((line) => line.join("-")).join(","),
     at: state.node === endOf(state.root) ? "" : at.join("-") || "start",
+    values: showsValues() ? "" : "hidden",
     ...state.names,
   };
   const given = Object.entries(fields).filter(([, value]) => value);
@@ -83,6 +86,7 @@ export async function followAddress() {
     const { node, isWhole } = await grow({ from, lines, at });
     if (hash !== location.hash) return;
     enter(null);
+    state.wantsValues = fields.get("values") !== "hidden";
     showTree(node, { X: fields.get("X"), O: fields.get("O") });
     if (!isWhole) notice = "The address has a move that is not legal. Its line ends before it.";
   } catch (error) {
@@ -94,6 +98,10 @@ export async function followAddress() {
 }
 
 export function keepAddress() {
+  state.keepBeforeLoss = () => {
+    keepInHistory();
+    return "The browser's back button undoes that.";
+  };
   watch(() => addressesInReading === 0 && setAddress(addressOfStudy()));
   addEventListener("popstate", followAddress);
 }

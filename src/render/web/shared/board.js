@@ -4,7 +4,7 @@ import { byId, classes, icon, make, patch } from "./dom.js";
 import { LETTERS, indexOfMove, opponentOf, pictureOf } from "./frames.js";
 import { canPlay, nextNode, play } from "./navigation.js";
 import { showsValues, state, update } from "./state.js";
-import { MARKS, badge, choiceAt, choiceOf, describe, verdictOf } from "./values.js";
+import { MARKS, badge, choiceAt, choiceOf, describe, sketchAfter, verdictOf } from "./values.js";
 
 /** @type {Record<string, string>} */
 const OWNERS = { X: "won by X", O: "won by O", "#": "tied" };
@@ -32,7 +32,8 @@ function shownSketch() {
   const own = state.mode?.sketch?.();
   if (own || !showsValues()) return own;
   const pointed = choiceAt(state.node, state.pointed);
-  return (pointed ?? (state.node.frame.ending ? null : choiceOf(state.node)))?.reason?.sketch;
+  if (pointed) return pointed.reason?.sketch;
+  return state.node.frame.ending ? null : sketchAfter(choiceOf(state.node));
 }
 
 /**

@@ -19,7 +19,10 @@ export function drawChoices() {
   const moves = isHeld ? listed.moves : (ranked ?? movesOf(node.frame));
   listed = { node, hasValues: Boolean(ranked), moves };
   const side = sideOf(node.frame);
-  patch(byId("choices-title"), `Moves for ${side}${ranked ? ", best first" : ""}`);
+  patch(
+    byId("choices-title"),
+    node.frame.ending ? "Moves" : `Moves for ${side}${ranked ? ", best first" : ""}`,
+  );
   const focused = [...list.children].findIndex((row) => row.matches(":focus"));
   const rows = moves.map((move, index) => choiceRow(move, index, index === Math.max(0, focused)));
   patch(list, ...(rows.length ? rows : [paragraph("The game is over.", "faint")]));

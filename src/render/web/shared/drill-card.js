@@ -3,9 +3,9 @@
 import { button, buttonRow, make, paragraph } from "./dom.js";
 import { Drill } from "./drill.js";
 import { sideOf } from "./frames.js";
-import { canPlayFreely, goTo, nextNode, playFreely } from "./navigation.js";
+import { canPlayFreely, goTo, leaveVariation, nextNode, playFreely } from "./navigation.js";
 import { enter, state } from "./state.js";
-import { choiceAt, isExact, resultWords } from "./values.js";
+import { choiceAt, isExact, sketchAfter } from "./values.js";
 
 /**
  * @param {Course} course
@@ -29,7 +29,7 @@ export function startDrill(course, index = 0) {
 
 /** @param {Drill} drill */
 function drillSketch({ status, tried, node, hasHint, best }) {
-  if (state.node !== node) return status === "wrong" ? tried?.reason?.sketch : null;
+  if (state.node !== node) return status === "wrong" ? sketchAfter(tried) : null;
   const { boards = "", line = "" } = best?.reason?.sketch ?? {};
   return hasHint ? { winner: sideOf(node.frame), boards, line, moves: "" } : null;
 }
@@ -49,11 +49,14 @@ function drillText(drill) {
   const { status, exercise, tried } = drill;
   if (status === "failed") return [paragraph(`This cannot be played: ${drill.error}.`, "wrong")];
   if (!exercise) return [paragraph("Getting it ready…")];
-  if (!tried) return [paragraph(exercise.prompt), drill.hasHint && paragraph(hintText(drill))];
-  const why = tried.reason && paragraph(tried.reason.text);
-  if (status === "wrong") return [paragraph(fault(drill, tried), "wrong"), why];
+  const prompt = drill.node === exercise.start ? exercise.prompt : "Find a move that still wins.";
+  if (!tried) return [paragraph(prompt), drill.hasHint && paragraph(hintText(drill))];
+  const why = tried.reason && paragraph(tried.reason.ownText ?? tried.reason.text);
+  if (status === "wrong") return [paragraph(fault(tried), "wrong"), why];
   const headline = paragraph(praise(drill, tried), "right");
-  if (drill.isOver) return [headline, why, paragraph(exercise.details, "faint")];
+  const last =
+    drill.index > 0 && drill.index + 1 === drill.course.count ? " That was the last one." : "";
+  if (drill.isOver) return [headline, why, paragraph(exercise.details + last, "faint")];
   const task = drill.hasHint ? hintText(drill) : "Now finish it.";
   return [
     headline,
@@ -69,15 +72,13 @@ function hintText({ best, node }) {
   return `Look at the ${row} row of board ${best.move[0]}.`;
 }
 
-/**
- * @param {Drill} drill
- * @param {Choice} tried
- */
-function fault({ node }, { move, verdict, result }) {
+/** @param {Choice} tried */
+function fault({ move, verdict, result }) {
   if (verdict === "dubious")
     return `\`${move}\` looks worse than another move. That is an estimate.`;
   if (verdict === "ok") return `\`${move}\` is not proved to win, and another move is.`;
-  return `Not \`${move}\`. The result is then: ${resultWords(result, sideOf(node.frame))}.`;
+  if (result === "at-most-draw") return `\`${move}\` does not win.`;
+  return `\`${move}\` ${result === "draw" ? "only draws" : "loses"}.`;
 }
 
 /**
@@ -109,8 +110,13 @@ function drillButtons(drill) {
     index + 1 < course.count &&
       button(isOver ? "Next" : "Skip", () => drill.open(index + 1), isOver ? "primary" : ""),
     index > 0 && button("Previous", () => drill.open(index - 1)),
-    course.canLeave && button("Leave", () => enter(null)),
+    course.canLeave && button("Leave", leaveDrill),
     // Unlike the others, this one is meant to be pressed in quick succession.
     next && make("button", { class: "button", onclick: () => goTo(next) }, "Play on ›"),
   );
+}
+
+function leaveDrill() {
+  enter(null);
+  leaveVariation();
 }

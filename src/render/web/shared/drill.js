@@ -3,7 +3,7 @@
 import { messageOf } from "./dom.js";
 import { frameAfter, sideOf } from "./frames.js";
 import { goTo, mistakes, showLine, stepForward } from "./navigation.js";
-import { showTree, state, treeOf, update } from "./state.js";
+import { bringIntoView, showTree, state, treeOf, update } from "./state.js";
 import { addLine, moveNumber, moverOf } from "./tree.js";
 import { analysisOf, choiceAt, learn, verdictOf } from "./values.js";
 
@@ -58,6 +58,7 @@ export class Drill {
       if (index !== this.index) return;
       this.exercise = exercise;
       this.#ask(exercise.start, null);
+      bringIntoView("comment");
     } catch (error) {
       if (index === this.index) Object.assign(this, { status: "failed", error: messageOf(error) });
       update();
@@ -148,6 +149,7 @@ export function setPuzzle({ game, stages, difficulty, themes }) {
     learn({ position, rules: game.rules }, analysis);
   }
   const [start, side] = [treeOf(game), sideOf(game.frame)];
+  start.endsGame = true;
   showTree(start, game.names);
   const { plies } = stages[game.frame.position].choices[0];
   const prompt = plies

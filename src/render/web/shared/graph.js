@@ -3,20 +3,20 @@
 import { button, byId, make, once, patch, prose } from "./dom.js";
 import { startDrill } from "./drill-card.js";
 import { courseOfMistakes, mistakesOf } from "./drill.js";
-import { goTo, goToNextMistake, mistakes } from "./navigation.js";
+import { goTo, goToNextMistake, mistakes, visit } from "./navigation.js";
 import { mainLine, showsValues, state } from "./state.js";
-import { departureOf, moveNumber, moverOf } from "./tree.js";
-import { isExact, standingOf, verdictOf } from "./values.js";
+import { departureOf, endOf, moveNumber, moverOf } from "./tree.js";
+import { isExact, standingOf, summaryOf, verdictOf } from "./values.js";
 
 /** @type {Side[]} */
 const SIDES = ["X", "O"];
 
 export function drawReview() {
   const line = mainLine();
-  const review = state.review?.end === line.at(-1) ? state.review : null;
+  const review = summaryOf(endOf(state.root));
   byId("review").hidden = !review || Boolean(state.mode?.picture);
   byId("chart").hidden = !showsValues();
-  patch(byId("summary"), ...(review && showsValues() ? linked(review.summary, line) : []));
+  patch(byId("summary"), ...(review && showsValues() ? linked(review, line) : []));
   patch(byId("graph"), ...(review && showsValues() ? graphShapes(line) : []));
   const retry = SIDES.map((side) => {
     const own = mistakesOf(side);
@@ -39,7 +39,7 @@ function linked(summary, line) {
       .slice(1)
       .find((node) => part === `move ${moveNumber(node.depth)} for ${moverOf(node)}`);
     if (!node) return prose(part);
-    return [make("button", { class: "link", onclick: once(() => goTo(node, node)) }, part)];
+    return [make("button", { class: "link", onclick: once(() => visit(node)) }, part)];
   });
 }
 

@@ -1,7 +1,7 @@
 // Moving about in the tree, and adding to it.
 
 import { movesOf } from "./frames.js";
-import { mainLine, report, state, update } from "./state.js";
+import { bringIntoView, mainLine, report, state, update } from "./state.js";
 import { addLine, childOf, cut, departureOf, endOf, pathTo, promote } from "./tree.js";
 import { choiceAt, learnLine, verdictOf } from "./values.js";
 
@@ -46,6 +46,7 @@ export const canDelete = () =>
 export function deleteFromHere() {
   const { parent } = state.node;
   if (!parent || !canDelete()) return;
+  state.notice = state.keepBeforeLoss();
   cut(state.node);
   goTo(parent, parent);
 }
@@ -55,7 +56,16 @@ export const mistakes = () => mainLine().filter((node) => verdictOf(node) !== "o
 export function goToNextMistake() {
   const all = mistakes();
   const next = all.find((node) => node.depth > state.node.depth) ?? all.at(0);
-  if (next) goTo(next, next);
+  if (next) visit(next);
+}
+
+/**
+ * Goes to a move of the game, to read what is said of it.
+ * @param {TreeNode} node
+ */
+export function visit(node) {
+  goTo(node, node);
+  bringIntoView("comment");
 }
 
 /**

@@ -86,7 +86,7 @@ function drawControls() {
   const side = ending ? ending.winner : sideOf(node.frame);
   const where = [
     !ending && `move ${moveNumber(node.depth + 1)}`,
-    departureOf(node) && "in a variation",
+    departureOf(node) && !state.mode && "in a variation",
   ];
   const aside = make("small", {}, where.filter(Boolean).join(", "));
   const status = [icon(side ?? "tie"), make("b", {}, situation(node.frame)), " ", aside];
@@ -111,13 +111,14 @@ function drawControls() {
  */
 export const isTyping = ({ target }) =>
   Boolean(document.querySelector("dialog[open]")) ||
-  (target instanceof Element && target.matches("select, textarea, input:not([readonly])"));
+  (target instanceof Element && target.matches("textarea, input:not([readonly])"));
 
 /** @param {KeyboardEvent} event */
 function takeKey(event) {
   const action = KEYS[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey || isTyping(event) || isEditing())
     return;
+  if (event.target instanceof HTMLSelectElement) return;
   // With no other move to go to, these keys scroll the page.
   if (/Arrow(Up|Down)/.test(event.key) && (state.node.parent?.children.length ?? 0) < 2) return;
   event.preventDefault();

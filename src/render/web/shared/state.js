@@ -1,7 +1,8 @@
 // The page's one state. Every view is drawn from it anew whenever it changes.
 
-import { messageOf } from "./dom.js";
+import { byId, messageOf } from "./dom.js";
 import { addLine, endOf, newTree, pathTo } from "./tree.js";
+import { summaryOf } from "./values.js";
 
 const noTree = newTree({ position: "", open: "", ending: null }, "");
 
@@ -12,13 +13,13 @@ export const state = {
   /** The end of the line that stepping forward follows. */
   goal: noTree,
   names: /** @type {Game["names"]} */ ({ X: null, O: null }),
-  /** The last review's summary, and the end of the line that it is about. */
-  review: /** @type {{summary: string, end: TreeNode} | null} */ (null),
   wantsValues: true,
   /** The move under the pointer or the focus. */
   pointed: /** @type {string | null} */ (null),
   mode: /** @type {Mode | null} */ (null),
   notice: "",
+  /** Called before moves are lost. It returns what to tell the user. */
+  keepBeforeLoss: () => "",
   /** Only a page with a server can play a move that its data do not have. */
   fetchStep: /** @type {((node: TreeNode, move: string) => Promise<Step[]>) | null} */ (null),
 };
@@ -50,7 +51,14 @@ export function enter(mode) {
   state.mode = mode;
   old?.close?.();
   update({ pointed: null, notice: "" });
+  if (mode) bringIntoView("comment");
 }
+
+/**
+ * On a small screen, the card that an action has changed may be out of sight.
+ * @param {string} id
+ */
+export const bringIntoView = (id) => byId(id).scrollIntoView({ block: "nearest" });
 
 /**
  * Puts another tree on the board.
@@ -59,11 +67,12 @@ export function enter(mode) {
  */
 export function showTree(node, names) {
   const root = pathTo(node)[0];
-  update({ root, node, goal: endOf(node), names, review: null, pointed: null, notice: "" });
+  if (summaryOf(endOf(root))) endOf(root).endsGame = true;
+  update({ root, node, goal: endOf(node), names, pointed: null, notice: "" });
 }
 
 /**
- * A new tree with the game as its main line. It returns the last node.
+ * A new tree with the game in it. It returns the last node.
  * @param {Game} game
  */
 export function treeOf({ frame, rules, steps }) {

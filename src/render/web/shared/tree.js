@@ -65,10 +65,11 @@ export const movesTo = (node) =>
  * @param {TreeNode} node
  * @returns {TreeNode}
  */
-export const endOf = (node) => (node.children.length ? endOf(node.children[0]) : node);
+export const endOf = (node) =>
+  node.children.length && !node.endsGame ? endOf(node.children[0]) : node;
 
 /**
- * The end of every line, the main line's first.
+ * The end of every line, the game's own first.
  * @param {TreeNode} node
  * @returns {TreeNode[]}
  */
@@ -86,17 +87,20 @@ export function follow(node, [move, ...rest]) {
 }
 
 /**
- * The first move off the main line on the way to a node, if there is one.
+ * The first move off the game on the way to a node, if there is one.
  * @param {TreeNode} node
  */
 export const departureOf = (node) =>
-  pathTo(node).find((step) => step.parent && step.parent.children[0] !== step);
+  pathTo(node).find(
+    (step) => step.parent && (step.parent.endsGame || step.parent.children[0] !== step),
+  );
 
 /**
- * Makes the way to a node the main line.
+ * Makes the way to a node the game.
  * @param {TreeNode} node
  */
 export function promote(node) {
+  endOf(pathTo(node)[0]).endsGame = false;
   for (const step of pathTo(node)) {
     cut(step);
     step.parent?.children.unshift(step);

@@ -3,6 +3,7 @@
 
 import { counted, make } from "./dom.js";
 import { opponentOf, sideOf } from "./frames.js";
+import { pathTo } from "./tree.js";
 
 /** @type {Record<Result, {letter: string, opposite: Result}>} */
 const RESULTS = {
@@ -26,6 +27,8 @@ const lineValues = new Map();
  * @type {Set<string>}
  */
 const reviewed = new Set();
+/** @type {Map<string, string>} */
+const summaries = new Map();
 
 /** @param {Place} place */
 export const keyOf = ({ position, rules }) => `${rules} ${position}`;
@@ -59,12 +62,25 @@ export function learn(place, analysis) {
   if (!known || amountProved(known) <= amountProved(analysis)) analyses.set(keyOf(place), analysis);
 }
 
+/** @param {TreeNode} end */
+const keyOfGame = (end) =>
+  pathTo(end)
+    .map((node) => node.move || keyOf(placeOf(node)))
+    .join(" ");
+
 /**
- * @param {TreeNode[]} game
+ * The summary of the game that ends with a node, if that game was reviewed.
+ * @param {TreeNode} end
+ */
+export const summaryOf = (end) => summaries.get(keyOfGame(end));
+
+/**
+ * @param {TreeNode} end
  * @param {Review} review
  */
-export function learnReview(game, review) {
-  game.forEach((node, index) => {
+export function learnReview(end, review) {
+  summaries.set(keyOfGame(end), review.summary);
+  pathTo(end).forEach((node, index) => {
     learn(placeOf(node), review.analyses[index]);
     reviewed.add(keyOf(placeOf(node)));
   });
@@ -109,6 +125,13 @@ export function verdictOf(node) {
   const verdict = choiceOf(node)?.verdict ?? "ok";
   return verdict === "dubious" && !(node.parent && isReviewed(node.parent)) ? "ok" : verdict;
 }
+
+/**
+ * What to draw once a move is made. A better move's win belongs to the position before.
+ * @param {Choice | null | undefined} choice
+ */
+export const sketchAfter = (choice) =>
+  choice?.reason?.ownText === null ? choice.reason.sketch : null;
 
 export const MARKS = { ok: "", dubious: "?!", blunder: "??" };
 

@@ -3,10 +3,23 @@
 import { byId, classes, make, once, paragraph, patch } from "./dom.js";
 import { goTo } from "./navigation.js";
 import { mainLine, showsValues, state } from "./state.js";
-import { moveNumber, moverOf } from "./tree.js";
+import { endOf, moveNumber, moverOf, pathTo } from "./tree.js";
 import { MARKS, verdictOf } from "./values.js";
 
 let revealed = state.node;
+
+/**
+ * While the player looks for a move, other variations might give it away.
+ * @param {TreeNode[]} firsts
+ */
+const shownOf = (firsts) =>
+  state.mode?.hidesValues?.()
+    ? firsts.filter((first) => pathTo(state.node).includes(first))
+    : firsts;
+
+/** @param {TreeNode[]} firsts */
+const variationRows = (firsts) =>
+  shownOf(firsts).map((first) => make("div", { class: "variation" }, ...variation(first)));
 
 export function drawVariations() {
   const [list, line] = [byId("game"), mainLine().slice(1)];
@@ -17,8 +30,9 @@ export function drawVariations() {
     const number = make("small", {}, `${moveNumber(pair[0].depth)}`);
     rows.push(make("div", { class: "pair" }, number, ...pair.map((node) => moveButton(node, ""))));
     const others = pair.flatMap((node) => node.parent?.children.slice(1) ?? []);
-    rows.push(...others.map((other) => make("div", { class: "variation" }, ...variation(other))));
+    rows.push(...variationRows(others));
   }
+  rows.push(...variationRows(endOf(state.root).children));
   patch(list, ...(rows.length ? rows : [paragraph("No moves yet.", "faint")]));
   if (revealed !== state.node) reveal(list);
   revealed = state.node;
@@ -48,7 +62,7 @@ function variation(first) {
     const isFirstOfPair = node.depth % 2 === 1;
     const number = `${moveNumber(node.depth)}${isFirstOfPair ? "." : "…"}`;
     parts.push(moveButton(node, isFirstOfPair || isAfterBreak ? number : ""));
-    const others = node === first ? [] : (node.parent?.children.slice(1) ?? []);
+    const others = node === first ? [] : shownOf(node.parent?.children.slice(1) ?? []);
     parts.push(...others.map((other) => make("span", { class: "nested" }, ...variation(other))));
     isAfterBreak = others.length > 0;
   }
