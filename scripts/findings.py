@@ -1,30 +1,34 @@
 #!/usr/bin/env python3
 """Regenerates data/findings/ from seeds/, then the tables and plots of docs/findings.md.
 
-Every search has one thread, no cache and a budget in nodes, so a run repeats exactly.
+Every search has one thread, no cache and no clock, so a run repeats exactly.
 """
 
 import argparse
 from concurrent.futures import ThreadPoolExecutor
 
 from cores import usable_cores
-from findings_parts import measure, present
+from findings_parts import measure, present, rules_of_thumb
 from suite import RELEASE_BINARY, program
+
+TABLES = measure.TABLES | {
+    "thumb-choices": rules_of_thumb.measure_choices,
+    "thumb-games": rules_of_thumb.measure_games,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--uttt", type=program, default=RELEASE_BINARY)
-    parser.add_argument(
-        "--only", nargs="*", choices=measure.TABLES, help="the tables to measure again"
-    )
+    parser.add_argument("--only", nargs="*", choices=TABLES, help="the tables to measure again")
     arguments = parser.parse_args()
     with ThreadPoolExecutor(usable_cores()) as pool:
         lab = measure.Lab(arguments.uttt, pool)
-        for name in measure.TABLES if arguments.only is None else arguments.only:
+        for name in TABLES if arguments.only is None else arguments.only:
             print(name, flush=True)
-            measure.write_table(name, measure.TABLES[name](lab))
+            measure.write_table(name, TABLES[name](lab))
     present.update()
+    rules_of_thumb.update()
 
 
 if __name__ == "__main__":

@@ -55,6 +55,9 @@ mod monitor;
 mod notation;
 mod play;
 pub mod render;
+// Shared with the binary and the Python module, and outside the stable interface.
+#[doc(hidden)]
+pub mod rows;
 mod search;
 mod solver;
 mod study;
@@ -81,7 +84,7 @@ pub use notation::{
 pub use play::{Clock, Policy};
 pub use solver::{Ask, Engine, Query, Settings, SettingsError, Solution, Solver};
 pub use study::{
-    Analysis, CacheSample, Census, Distinct, MoveAnalysis, Perft, PerftError, Puzzle, PuzzleFinder,
-    PuzzleQuery, Reason, Sampler, Simulation, Theme, Turn, Verdict,
+    Analysis, CacheSample, Census, Distinct, Gradebook, Grades, MoveAnalysis, Perft, PerftError,
+    Puzzle, PuzzleFinder, PuzzleQuery, Reason, Sampler, Simulation, Theme, Turn, Verdict,
 };
 pub use tree::{Job, JobError, JobErrorKind, ProofTree, Report};

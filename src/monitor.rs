@@ -11,9 +11,16 @@ pub struct Monitor(Arc<Counters>);
 struct Counters {
     nodes: AtomicU64,
     interrupted: AtomicBool,
+    should_stop: Option<fn() -> bool>,
 }
 
 impl Monitor {
+    /// A monitor that interrupts itself once `should_stop` is true, for a caller that has no thread
+    /// to spare. Each thread of a search calls it every few hundred nodes.
+    pub fn polling(should_stop: fn() -> bool) -> Self {
+        Self(Arc::new(Counters { should_stop: Some(should_stop), ..Counters::default() }))
+    }
+
     /// The nodes searched under this monitor so far.
     pub fn nodes(&self) -> u64 {
         self.0.nodes.load(Relaxed)
@@ -36,5 +43,8 @@ impl Monitor {
 
     pub(crate) fn add_nodes(&self, nodes: u64) {
         self.0.nodes.fetch_add(nodes, Relaxed);
+        if self.0.should_stop.is_some_and(|should_stop| should_stop()) {
+            self.interrupt();
+        }
     }
 }

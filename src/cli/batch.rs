@@ -2,9 +2,12 @@
 
 use super::game;
 use super::input::{Entry, Input, Row};
+use super::kept::Kept;
 use super::options::{PositionOptions, Timed, ToOption};
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
+use super::reply::Reply;
+use super::resume::{EarlierRows, Note};
 use super::status::{self, bad_input};
 use anyhow::Result;
 use std::collections::HashSet;
@@ -12,14 +15,23 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use uttt::render::words;
-use uttt::{Monitor, MoveNotation, Position, Query, Solver};
+use uttt::{Monitor, MoveNotation, Position, Query, Solver, Value};
 
 pub struct Batch {
     input: Arc<Input>,
+    /// One that has been taken from the input, and is still to do.
+    next_row: Option<Row>,
     pub output: Output,
+    kept: Kept,
     pub progress: Arc<Progress>,
     /// For the moves that are written.
     pub notation: MoveNotation,
+    pub has_row_for_each_move: bool,
+    /// If each line gets one reply: the rows for the next.
+    pub replies: Option<Vec<Vec<Cell>>>,
+    /// For a later `--resume`.
+    pub note: Option<Note>,
+    has_begun: bool,
     bad_rows: u64,
     /// The kinds of remark on rows that have been told.
     told: HashSet<String>,
@@ -46,19 +58,63 @@ impl Batch {
         budget: Option<Duration>,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let id = input.has_ids().then_some("id");
-        let columns =
-            id.into_iter().chain(["position", "rules"]).chain(columns.iter().copied()).collect();
-        let output = Output::open(output, columns)?;
-        Ok(Self {
+        let kept = Kept::id(input.header());
+        let output = Output::open(output, kept.names().chain(columns.iter().copied()).collect())?;
+        Ok(Self::new(input, (output, kept), budget, monitor))
+    }
+
+    pub fn new(
+        input: Input,
+        (output, kept): (Output, Kept),
+        budget: Option<Duration>,
+        monitor: &Monitor,
+    ) -> Self {
+        Self {
             input: input.into(),
+            next_row: None,
             notation: MoveNotation::Letters,
+            has_row_for_each_move: false,
+            replies: None,
+            note: None,
+            has_begun: false,
             bad_rows: 0,
             told: HashSet::new(),
             output,
+            kept,
             progress: Progress::start(monitor, budget).into(),
             monitor: monitor.clone(),
-        })
+        }
+    }
+
+    /// Passes the positions that have all their rows in the output, and tells `count` their results.
+    pub fn pass(&mut self, mut earlier: EarlierRows, mut count: impl FnMut(Value)) -> Result<()> {
+        while let Some(row) = self.input.next_row()? {
+            let Ok(entry) = &row.entry else {
+                self.settle(row, |_, _| Ok(()))?;
+                continue;
+            };
+            let rows = if self.has_row_for_each_move {
+                entry.position.legal_moves().count().max(1)
+            } else {
+                1
+            };
+            match earlier.pass((&row, entry), (&self.kept.cells(entry), rows), &mut self.output)? {
+                // A finished game has no move to count.
+                Some(_) if self.has_row_for_each_move && entry.position.outcome().is_some() => {}
+                Some(values) => values.into_iter().for_each(&mut count),
+                None => {
+                    self.next_row = Some(row);
+                    break;
+                }
+            }
+        }
+        if self.monitor.is_interrupted() {
+            return Err(bad_input("the output is left as it was"));
+        }
+        if self.next_row.is_none() {
+            earlier.expect_end(&self.output)?;
+        }
+        self.output.go_on_after(earlier.rows, earlier.bytes)
     }
 
     pub fn writing_moves(self, to: ToOption) -> Self {
@@ -122,19 +178,40 @@ impl Batch {
             });
         }
         let (input, progress) = (self.input.clone(), self.progress.clone());
+        let monitor = self.monitor.clone();
         let search_row = move |solver: &mut Solver, row: &Result<Row>, query: &Query| {
             let Row { line, entry } = row.as_ref().ok()?;
             progress.begin(|| format!("line {line}"));
-            Some(search(solver, &entry.as_ref().ok()?.position, query))
+            let found = search(solver, &entry.as_ref().ok()?.position, query);
+            Some((found, monitor.is_interrupted()))
         };
-        let result = solver.batch(rows(&input), query, search_row, |solver, row, found, time| {
+        let rows = self.next_row.take().map(Ok).into_iter().chain(rows(&input));
+        let result = solver.batch(rows, query, search_row, |solver, row, found, time| {
             self.warn(solver);
             let report_row = |batch: &mut Self, entry: &Entry| {
-                found.map_or(Ok(()), |found| report(batch, solver, entry, found, time))
+                let Some((found, is_cut_short)) = found else { return Ok(()) };
+                batch.keep_note(is_cut_short);
+                report(batch, solver, entry, found, time)
             };
             row.and_then(|row| self.settle(row, report_row)).inspect_err(|_| input.close())
         });
         self.end(result, |_| ())
+    }
+
+    /// The note is written with the first new row, since until then an older output stands.
+    fn keep_note(&mut self, is_cut_short: bool) {
+        let Some(note) = &mut self.note else { return };
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let written = match (is_cut_short, is_first) {
+            (true, _) => note.mark_cut(self.output.has_written()),
+            (false, true) => note.write(),
+            (false, false) => Ok(()),
+        };
+        if let Err(error) = written {
+            let warning = format!("--resume will not be possible: {error:#}");
+            self.progress.suspend(|| status::tell("warning", warning));
+            self.note = None;
+        }
     }
 
     /// Does a good row's job, and reports a bad row.
@@ -157,6 +234,14 @@ impl Batch {
             }
         }
         let done = row.entry.map_err(bad_input).and_then(|entry| job(self, &entry));
+        if let Some(rows) = self.replies.as_mut().map(std::mem::take) {
+            let rows = done.map(|()| rows).map_err(|error| error.to_string());
+            self.bad_rows += u64::from(rows.is_err());
+            let (columns, has_moves) =
+                (&self.output.columns().to_vec(), self.has_row_for_each_move);
+            self.output.json_line(&Reply { line: row.line, columns, rows, has_moves })?;
+            return self.flush();
+        }
         self.flush()?;
         match (done, self.input.name()) {
             (Err(error), Some(name)) if status::is_bad_input(&error) => {
@@ -187,10 +272,11 @@ impl Batch {
 
     /// Adds a row about `entry`.
     pub fn row(&mut self, entry: &Entry, cells: impl IntoIterator<Item = Cell>) -> Result<()> {
-        let leading = [Cell::text(entry.position), Cell::text(entry.position.rules())];
-        let cells: Vec<Cell> =
-            entry.id.iter().map(Cell::text).chain(leading).chain(cells).collect();
-        self.output.row(&cells)
+        let mut row = self.kept.cells(entry);
+        row.extend(cells);
+        let Some(replies) = &mut self.replies else { return self.output.row(&row) };
+        replies.push(row);
+        Ok(())
     }
 
     /// In text, names the position of a batch that the next lines are about.

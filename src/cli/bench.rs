@@ -4,7 +4,6 @@ use super::batch::Batch;
 use super::input::{Entry, Input};
 use super::options::{PositionOptions, ResourceOptions, SearchOptions, settings_error};
 use super::output::{self, Cell, OutputOptions};
-use super::solve::seconds;
 use super::status::{bad_input, tell};
 use anyhow::{Result, ensure};
 use std::cell::RefCell;
@@ -136,7 +135,7 @@ fn fault_of_moves(
     solution: &Solution,
     query: &Query,
 ) -> Result<Option<String>> {
-    let words = entry.best_move.as_deref().unwrap_or_default().split_whitespace();
+    let words = entry.record.field("best_move").unwrap_or_default().split_whitespace();
     let named: Result<Vec<Move>, _> = words.map(str::parse).collect();
     let named = named.map_err(|error| bad_input(format!("best_move: {error}")))?;
     let found = solution.best_move();
@@ -164,7 +163,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let (input, tiers) = open_suite(arguments, monitor)?;
     let tally = RefCell::new(Tally::default());
     let job = |batch: &mut Batch, entry: &Entry| {
-        let tier = entry.tier.clone().unwrap_or_default();
+        let tier = entry.record.field("tier").unwrap_or_default().to_owned();
         if !tiers.is_empty() && !tiers.contains(&tier) {
             return Ok(());
         }
@@ -173,7 +172,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let time = start.elapsed();
         batch.warn(&mut solver);
         let expected =
-            entry.result.as_deref().filter(|text| !text.is_empty()).map(str::parse::<Value>);
+            entry.record.field("result").filter(|text| !text.is_empty()).map(str::parse::<Value>);
         let expected = expected.transpose().map_err(bad_input)?;
         let fault = if expected.is_some_and(|expected| expected.and(solution.value).is_none()) {
             Some(format!("is not `{}` in the suite", solution.value))
@@ -199,7 +198,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
                 result,
                 Cell::maybe_text(expected),
                 nodes,
-                seconds(time),
+                Cell::seconds(time),
                 threads,
                 Cell::text(instruction_set),
             ],

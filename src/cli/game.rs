@@ -1,9 +1,10 @@
 //! Games and positions as the user gives them: as words, or in a file.
 
-use super::input::Lines;
+use super::input::{Lines, Listed, games_of_table};
 use super::options::ReadingOptions;
 use super::status::{self, bad_input, open_named};
 use anyhow::{Context, Result};
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::io::{self, Read};
 use std::path::Path;
@@ -34,69 +35,156 @@ pub fn source(path: &Path) -> Result<(Box<dyn Read + Send>, String)> {
     Ok((Box::new(open_named(path)?), path.display().to_string()))
 }
 
+/// A game of the input, or what is wrong with it.
+pub struct Numbered {
+    /// Counted from 1.
+    pub number: usize,
+    pub id: Option<String>,
+    pub game: Result<Game>,
+}
+
 /// Reads the games of `file`, or without one of the words themselves. An error in one of several
 /// leaves the others as they are.
 pub fn open(
     file: Option<&Path>,
     words: &[String],
     options: &ReadingOptions,
-) -> Result<Vec<Result<Game>>> {
-    let reader = options.reader();
-    let (readings, name) = match file.map(source).transpose()? {
-        Some((source, name)) => {
-            let text = text_of(source).with_context(|| format!("cannot read {name}"))?;
-            (reader.read_all(&text), Some(name))
-        }
-        None if words.is_empty() => (reader.read_all("start"), None),
-        None => (reader.read_all(&words.join(" ")), None),
+) -> Result<Vec<Numbered>> {
+    let Some(file) = file else {
+        let text = if words.is_empty() { "start".into() } else { words.join(" ") };
+        return Ok(of_text(&text, "", words, options));
     };
+    let (text, name) = read_file(file)?;
+    let Some(rows) = games_of_table(&text, options)? else {
+        return Ok(of_text(&text, &format!("{name}: "), words, options));
+    };
+    if rows.is_empty() {
+        return Err(bad_input(format!("{name}: the table has no rows")));
+    }
+    let mut told = HashSet::new();
+    let game = |(Listed { line, id, reading }, number)| {
+        let place = format!("{name}, line {line}: ");
+        let reading = reading.map_err(|cause| bad_input(format!("{place}{cause}")));
+        Numbered {
+            number,
+            id,
+            game: reading.and_then(|read| finish(read, &place, options, &mut told)),
+        }
+    };
+    Ok(rows.into_iter().zip(1..).map(game).collect())
+}
+
+/// Each line of a file that is not blank is a game, and has that line's number.
+pub fn open_lines(file: &Path, options: &ReadingOptions) -> Result<Vec<Numbered>> {
+    let ((text, name), mut told) = (read_file(file)?, HashSet::new());
+    let game = |(line, number)| {
+        let place = format!("{name}, line {number}: ");
+        let reading = options.reader().read(line).map_err(|error| refusal(&place, &error, &[]));
+        Numbered {
+            number,
+            id: None,
+            game: reading.and_then(|read| finish(read, &place, options, &mut told)),
+        }
+    };
+    Ok(text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(game).collect())
+}
+
+fn read_file(file: &Path) -> Result<(String, String)> {
+    let (source, name) = source(file)?;
+    Ok((text_of(source).with_context(|| format!("cannot read {name}"))?, name))
+}
+
+/// `place` starts the messages.
+fn of_text(text: &str, place: &str, words: &[String], options: &ReadingOptions) -> Vec<Numbered> {
+    let (readings, mut told) = (options.reader().read_all(text), HashSet::new());
     let is_one = readings.len() == 1;
     let game = |(reading, number): (Result<Reading, NotationError>, usize)| {
-        let places = name.iter().cloned().chain((!is_one).then(|| format!("game {number}")));
-        let place: String = places.flat_map(|place| [place, ": ".into()]).collect();
-        let mut reading = reading.map_err(|error| refusal(&place, &error, words))?;
-        reading.game = reader.whole_game(reading.game).map_err(bad_input)?;
-        if let Some(moves) = &options.moves {
-            reading = reader
-                .read_on(reading, moves)
-                .map_err(|error| refusal("--moves: ", &error, &[]))?;
+        let place = if is_one { place.into() } else { format!("{place}game {number}: ") };
+        let reading = reading.map_err(|error| refusal(&place, &error, words));
+        Numbered {
+            number,
+            id: None,
+            game: reading.and_then(|read| finish(read, &place, options, &mut told)),
         }
-        tell_remarks(&place, &reading);
-        Ok(reading.game)
     };
-    Ok(readings.into_iter().zip(1..).map(game).collect())
+    readings.into_iter().zip(1..).map(game).collect()
+}
+
+/// Applies `--board` and `--moves`, and passes on the remarks that have not been `told`.
+fn finish(
+    mut reading: Reading,
+    place: &str,
+    options: &ReadingOptions,
+    told: &mut HashSet<String>,
+) -> Result<Game> {
+    let reader = options.reader();
+    reading.game = reader.whole_game(reading.game).map_err(bad_input)?;
+    if let Some(moves) = &options.moves {
+        reading =
+            reader.read_on(reading, moves).map_err(|error| refusal("--moves: ", &error, &[]))?;
+    }
+    reading.notes.retain(|note| told.insert(note.clone()));
+    tell_remarks(place, &reading);
+    Ok(reading.game)
 }
 
 /// The game with this number, or the only one.
-pub fn choose(games: Vec<Result<Game>>, number: Option<usize>) -> Result<Game> {
-    let count = games.len();
-    let chosen = number
-        .or((count == 1).then_some(1))
-        .and_then(|number| games.into_iter().nth(number.checked_sub(1)?));
-    chosen.unwrap_or_else(|| {
-        Err(bad_input(format!(
-            "there {}: choose one with --game 1 to --game {count}",
+pub fn choose(games: Vec<Numbered>, number: Option<usize>) -> Result<Game> {
+    chosen(games, number)?.game
+}
+
+pub fn chosen(games: Vec<Numbered>, number: Option<usize>) -> Result<Numbered> {
+    let (count, last) = (games.len(), games.last().map_or(0, |last| last.number));
+    let is_chosen = |game: &Numbered| number.map_or(count == 1, |number| number == game.number);
+    games.into_iter().find(is_chosen).ok_or_else(|| {
+        bad_input(format!(
+            "there {}: choose one with --game 1 to --game {last}",
             if count == 1 { "is one game".into() } else { format!("are {count} games") }
-        )))
+        ))
     })
 }
 
-/// Reports the bad ones of several games. It returns the numbers of the others, those games, and
-/// how many were skipped.
-pub fn good_ones(mut read: Vec<Result<Game>>) -> Result<(Vec<usize>, Vec<Game>, u64)> {
-    if read.len() == 1 {
-        return Ok((vec![1], vec![read.remove(0)?], 0));
+/// The games that could be read.
+#[derive(Default)]
+pub struct Games {
+    pub list: Vec<Game>,
+    pub numbers: Vec<usize>,
+    /// Empty, unless they come from a table with an `id` column.
+    pub ids: Vec<String>,
+    pub skipped: u64,
+}
+
+impl Games {
+    pub fn one(game: Game) -> Self {
+        Self { list: vec![game], numbers: vec![1], ..Self::default() }
     }
-    let count = read.len();
-    let numbered = read.into_iter().zip(1..).filter_map(|(game, number)| {
-        Some((number, game.inspect_err(|error| status::tell("error", error)).ok()?))
-    });
-    let (numbers, games): (Vec<usize>, Vec<Game>) = numbered.unzip();
-    let skipped = (count - games.len()) as u64;
-    if games.is_empty() {
-        refuse_skipped(skipped)?;
+
+    pub const fn is_many(&self) -> bool {
+        self.list.len() > 1 || self.skipped > 0
     }
-    Ok((numbers, games, skipped))
+}
+
+/// Reports the bad ones of several games. It fails if there is no other.
+pub fn good_ones(read: Vec<Numbered>) -> Result<Games> {
+    let (is_one, mut good) = (read.len() == 1, Games::default());
+    for Numbered { number, id, game } in read {
+        match game {
+            Ok(game) => {
+                good.list.push(game);
+                good.numbers.push(number);
+                good.ids.extend(id);
+            }
+            Err(error) if is_one => return Err(error),
+            Err(error) => {
+                status::tell("error", error);
+                good.skipped += 1;
+            }
+        }
+    }
+    if good.list.is_empty() {
+        refuse_skipped(good.skipped)?;
+    }
+    Ok(good)
 }
 
 pub fn refuse_skipped(skipped: u64) -> Result<()> {

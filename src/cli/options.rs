@@ -16,6 +16,10 @@ use uttt::{
 /// No game has more plies.
 pub const LONGEST_GAME: i64 = 81;
 
+const ENGINES: [(&str, Engine); 3] =
+    [("auto", Engine::Auto), ("alpha-beta", Engine::AlphaBeta), ("proof", Engine::Proof)];
+const ASKS: [(&str, Ask); 2] = [("win", Ask::Win), ("loss", Ask::Loss)];
+
 /// Parses one of a fixed set of names, which the help and the completions then list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     choices: Vec<(&'static str, T)>,
@@ -119,12 +123,17 @@ impl ReadingOptions {
         self.rules.rules
     }
 
-    pub const fn says_more_than_rules(&self) -> bool {
-        self.moves.is_some()
-            || self.board.is_some()
-            || self.first.is_some()
-            || self.to_move.is_some()
-            || self.notation.is_some()
+    /// Each option with its value, `--rules` first.
+    pub fn described(&self) -> [(&'static str, Option<String>); 6] {
+        let board = |board: Board| board.0.map_or("free".into(), |board| board.to_string());
+        [
+            ("--rules", self.rules().map(|rules| rules.to_string())),
+            ("--moves", self.moves.clone()),
+            ("--board", self.board.map(board)),
+            ("--first", self.first.map(|side| side.to_string())),
+            ("--to-move", self.to_move.map(|side| side.to_string())),
+            ("--notation", self.notation.map(|notation| notation.name().into())),
+        ]
     }
 
     pub fn reader(&self) -> Reader {
@@ -201,7 +210,7 @@ pub fn parse_time(text: &str) -> Result<Time, String> {
 #[derive(Args)]
 pub struct AskOption {
     /// Prove only whether the side to move wins, or only whether it loses
-    #[arg(long, ignore_case = true, value_parser = one_of(vec![("win", Ask::Win), ("loss", Ask::Loss)]))]
+    #[arg(long, ignore_case = true, value_parser = one_of(ASKS.into()))]
     ask: Option<Ask>,
 }
 
@@ -224,9 +233,7 @@ pub struct SearchOptions {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     depth: Option<u8>,
     /// The search that does the proving
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(vec![
-        ("auto", Engine::Auto), ("alpha-beta", Engine::AlphaBeta), ("proof", Engine::Proof),
-    ]))]
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(ENGINES.into()))]
     engine: Engine,
     #[command(flatten)]
     ask: AskOption,
@@ -236,6 +243,23 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
+    /// Each option with the value that it has in a query.
+    pub fn described(query: &Query) -> [(&'static str, Option<String>); 6] {
+        let engine = ENGINES.iter().find(|(_, engine)| *engine == query.engine);
+        let ask = ASKS.iter().find(|(_, ask)| *ask == query.ask);
+        [
+            (
+                "--time",
+                Some(query.time.map_or("none".into(), |time| format!("{}s", time.as_secs_f64()))),
+            ),
+            ("--nodes", query.nodes.map(|nodes| nodes.to_string())),
+            ("--depth", query.depth.map(|depth| depth.to_string())),
+            ("--engine", engine.map(|(name, _)| (*name).into())),
+            ("--ask", ask.map(|(name, _)| (*name).into())),
+            ("--distance", query.distance.then(|| "given".into())),
+        ]
+    }
+
     pub fn query(&self) -> Result<Query> {
         self.query_or(Query::default().time.unwrap_or_default())
     }
@@ -257,12 +281,25 @@ impl SearchOptions {
 
 #[derive(Args)]
 pub struct PolicyOptions {
-    /// How both sides play; `engine` searches briefly, but a game's first four plies are random
-    #[arg(long, default_value = "random", ignore_case = true, value_parser = one_of(vec![("random", Policy::Random), ("engine", Policy::Engine)]))]
-    pub policy: Policy,
+    /// How both sides play: random; engine, a brief search; level-1 to level-6 of `play`; or a rule of thumb: take-board, no-free-move, same-cell or centre
+    #[arg(long, default_value = "random")]
+    policy: Policy,
+    /// X's own policy
+    #[arg(long, value_name = "POLICY")]
+    x: Option<Policy>,
+    /// O's own policy
+    #[arg(long, value_name = "POLICY")]
+    o: Option<Policy>,
     /// One seed gives one output, on any number of threads
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
+}
+
+impl PolicyOptions {
+    /// X's, then O's.
+    pub fn policies(&self) -> [Policy; 2] {
+        [self.x, self.o].map(|own| own.unwrap_or(self.policy))
+    }
 }
 
 #[derive(Args)]

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+pub use uttt::rows::Cell;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -45,6 +45,15 @@ pub struct OutputOptions {
 }
 
 impl OutputOptions {
+    /// For a further file of results.
+    pub fn of_file(path: &Path) -> Self {
+        Self { format: None, output: Some(path.into()) }
+    }
+
+    pub const fn chosen_format(&self) -> Option<Format> {
+        self.format
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
@@ -76,45 +85,19 @@ pub fn protect(option: &str, path: Option<&Path>, others: &[(&str, Option<&Path>
     }
 }
 
-/// One value of a row.
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Cell {
-    /// What is not known.
-    Empty,
-    Text(String),
-    Count(u128),
-    Number(f64),
-    Flag(bool),
-}
-
-impl Cell {
-    pub fn text(value: impl Display) -> Self {
-        Some(value.to_string()).filter(|text| !text.is_empty()).map_or(Self::Empty, Self::Text)
-    }
-
-    pub fn maybe_text(value: Option<impl Display>) -> Self {
-        value.map_or(Self::Empty, Self::text)
-    }
-
-    pub fn maybe_count(value: Option<impl Into<u128>>) -> Self {
-        value.map_or(Self::Empty, |count| Self::Count(count.into()))
-    }
-
-    fn in_csv(&self) -> Cow<'_, str> {
-        match self {
-            Self::Empty => "".into(),
-            // A spreadsheet would run this as a formula. An apostrophe makes it text.
-            Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-                format!("'{}", without_controls(text)).into()
-            }
-            Self::Text(text) => without_controls(text),
-            Self::Count(count) => count.to_string().into(),
-            // Written out, so large a number would be read as an integer that does not fit.
-            Self::Number(number) if *number >= 1e15 => format!("{number:e}").into(),
-            Self::Number(number) => number.to_string().into(),
-            Self::Flag(flag) => flag.to_string().into(),
+fn in_csv(cell: &Cell) -> Cow<'_, str> {
+    match cell {
+        Cell::Empty => "".into(),
+        // A spreadsheet would run this as a formula. An apostrophe makes it text.
+        Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{}", without_controls(text)).into()
         }
+        Cell::Text(text) | Cell::Numeral(text) => without_controls(text),
+        Cell::Count(count) => count.to_string().into(),
+        // Written out, so large a number would be read as an integer that does not fit.
+        Cell::Number(number) if *number >= 1e15 => format!("{number:e}").into(),
+        Cell::Number(number) => number.to_string().into(),
+        Cell::Flag(flag) => flag.to_string().into(),
     }
 }
 
@@ -128,7 +111,8 @@ pub fn without_controls(text: &str) -> Cow<'_, str> {
     text.chars().map(spelt).collect()
 }
 
-struct Object<'a>(&'a [&'static str], &'a [Cell]);
+/// Names and their cells, as JSON.
+pub struct Object<'a>(pub &'a [String], pub &'a [Cell]);
 
 impl Serialize for Object<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -141,7 +125,7 @@ impl Serialize for Object<'_> {
 /// An existing file keeps its contents until there is a first result to put in their place.
 pub struct Output {
     format: Format,
-    columns: Vec<&'static str>,
+    columns: Vec<String>,
     /// `None` for standard output.
     file: Option<(PathBuf, File)>,
     /// This run made the file, so it goes again if it gets no result.
@@ -153,21 +137,17 @@ pub struct Output {
 
 impl Output {
     /// Opens the file at once, so that a bad path does not waste a search.
-    pub fn open(options: &OutputOptions, columns: Vec<&'static str>) -> Result<Self> {
+    pub fn open(options: &OutputOptions, columns: Vec<&str>) -> Result<Self> {
         Self::open_as(options.format(), options, columns)
     }
 
     /// Writes CSV where text was asked for, for results that have no other plain form.
-    pub fn open_table(options: &OutputOptions, columns: Vec<&'static str>) -> Result<Self> {
+    pub fn open_table(options: &OutputOptions, columns: Vec<&str>) -> Result<Self> {
         let format = if options.format() == Format::Text { Format::Csv } else { options.format() };
         Self::open_as(format, options, columns)
     }
 
-    fn open_as(
-        format: Format,
-        options: &OutputOptions,
-        columns: Vec<&'static str>,
-    ) -> Result<Self> {
+    pub fn open_as(format: Format, options: &OutputOptions, columns: Vec<&str>) -> Result<Self> {
         options.path().inspect(|path| format.contents().check_name("--output", path));
         let is_new_file = options.path().is_some_and(|path| path.symlink_metadata().is_err());
         let open = |path: &Path| {
@@ -178,13 +158,21 @@ impl Output {
         let file = options.path().map(open).transpose()?;
         Ok(Self {
             format,
-            columns,
+            columns: columns.into_iter().map(String::from).collect(),
             file,
             is_new_file,
             waiting: vec![],
             has_written: false,
             records: 0,
         })
+    }
+
+    pub fn is_json(&self) -> bool {
+        matches!(self.format, Format::Json | Format::Jsonl)
+    }
+
+    pub const fn has_written(&self) -> bool {
+        self.has_written
     }
 
     pub fn is_text(&self) -> bool {
@@ -199,9 +187,45 @@ impl Output {
     /// Adds a row, with a cell for each column.
     pub fn row(&mut self, cells: &[Cell]) -> Result<()> {
         debug_assert_eq!(cells.len(), self.columns.len());
+        self.put(cells)
+    }
+
+    /// What a row that begins with these cells would add before its next cell, and the byte that ends
+    /// a row. The row counts as written.
+    pub fn skip_row(&mut self, leading: &[Cell]) -> Result<(Vec<u8>, u8)> {
+        self.put(leading)?;
+        let mut start = std::mem::take(&mut self.waiting);
+        let end = start.last().copied().unwrap_or_default();
+        start.truncate(start.len() - if self.format == Format::Jsonl { 2 } else { 1 });
+        start.push(b',');
+        Ok((start, end))
+    }
+
+    /// Goes on after the first `rows` of the file, which take `bytes`, and cuts off the rest.
+    pub fn go_on_after(&mut self, rows: u64, bytes: u64) -> Result<()> {
+        if let Some((path, _)) = &self.file {
+            let cut = File::options().write(true).open(path).and_then(|file| file.set_len(bytes));
+            cut.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        (self.records, self.has_written) = (rows, rows > 0);
+        Ok(())
+    }
+
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// Adds one line of JSON.
+    pub fn json_line(&mut self, value: &impl Serialize) -> Result<()> {
+        self.text(&without_controls(&serde_json::to_string(value)?));
+        self.text("\n");
+        Ok(())
+    }
+
+    fn put(&mut self, cells: &[Cell]) -> Result<()> {
         if self.format == Format::Csv {
             self.csv_header();
-            put_csv(&mut self.waiting, cells.iter().map(Cell::in_csv));
+            put_csv(&mut self.waiting, cells.iter().map(in_csv));
         } else {
             if self.format == Format::Json {
                 self.text(if self.records == 0 { "[\n" } else { ",\n" });
@@ -218,7 +242,10 @@ impl Output {
 
     fn csv_header(&mut self) {
         if self.records == 0 {
-            put_csv(&mut self.waiting, self.columns.iter().map(|&column| column.into()));
+            put_csv(
+                &mut self.waiting,
+                self.columns.iter().map(|name| in_csv(&Cell::text(name)).into_owned().into()),
+            );
         }
     }
 

@@ -92,11 +92,11 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     ];
     output::protect("--output", output.path(), &others[..2])?;
     output::protect("--html", html.as_deref(), &others)?;
-    if from.is_empty() && reading.says_more_than_rules() {
+    if from.is_empty() && reading.described()[1..].iter().any(|(_, value)| value.is_some()) {
         return Err(bad_input("the options that say how to read a game need --from"));
     }
     let read = if from.is_empty() { vec![] } else { game::open(game::file(from), from, reading)? };
-    let (numbers, games, skipped) = game::good_ones(read)?;
+    let game::Games { list: games, numbers, skipped, .. } = game::good_ones(read)?;
     let mut finder = PuzzleFinder::new(arguments.wanted(), &resources.settings(monitor))
         .map_err(settings_error)?;
     // What the cache holds would change which of the engine's positions a seed gives.

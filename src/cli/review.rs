@@ -1,47 +1,31 @@
 //! `uttt review`.
 
 use super::draft::{Contents, Draft};
-use super::game;
+use super::game::{self, Games};
 use super::options::{
     CacheOptions, ReadingOptions, ResourceOptions, SearchOptions, Timed, ToOption,
 };
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
-use super::status::{self, bad_input};
+use super::status::bad_input;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use uttt::render;
-use uttt::{Ask, Game, Monitor, Move, MoveAnalysis, MoveNotation, Player, Query, Settings, Turn};
+use uttt::{Ask, Game, Gradebook, Monitor, MoveNotation, Player, Query, Settings, Turn};
+use uttt::{render, rows};
 
 pub const EXAMPLES: &str = "Examples:
   uttt review game.txt --html game.html
-  uttt review \"ee ea ac ce eb be\" --time 5s --format csv";
-pub const TIME_HELP: &str =
-    "Time for the whole game, such as 10s or 5m [default: 50s, unless --nodes or --depth is given]";
+  uttt review \"ee ea ac ce eb be\" --time 5s --format csv
+  uttt review games.csv --summary --time 2s";
+pub const TIME_HELP: &str = "Time for each whole game, such as 10s or 5m [default: 50s, or 1s for each of many single moves, unless --nodes or --depth is given]";
 
-const DEFAULT_TIME: Duration = Duration::from_secs(50);
-const COLUMNS: [&str; 15] = [
-    "ply",
-    "side",
-    "position",
-    "move",
-    "result_before",
-    "result_after",
-    "verdict",
-    "best_move",
-    "estimate",
-    "rules",
-    "estimate_before",
-    "holding_moves",
-    "line",
-    "game",
-    "reason",
-];
+/// For each row of a table of single moves.
+const MOVE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A list of moves, a link, a file of one game or several, or a position with --moves; `-` is standard input
+    /// A list of moves, a link, a file or table of games or of moves, or a position with --moves; `-` is standard input
     #[arg(required_unless_present_any = ["input", "moves"], conflicts_with = "input")]
     game: Vec<String>,
     /// The same as a file for GAME
@@ -50,6 +34,15 @@ pub struct Arguments {
     /// Of a file of several games, review only this one, counted from 1
     #[arg(long = "game", value_name = "N")]
     number: Option<usize>,
+    /// The players of all the games
+    #[arg(long, num_args = 2, value_names = ["X", "O"])]
+    names: Vec<String>,
+    /// Each line is a game, and on the even lines the --names swap sides, as in match.py's record
+    #[arg(long, requires = "names")]
+    alternate: bool,
+    /// Write a row for each player, in the place of one for each move
+    #[arg(long, help_heading = "Output")]
+    summary: bool,
     #[command(flatten)]
     reading: ReadingOptions,
     #[command(flatten)]
@@ -68,12 +61,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { game, input, number, reading, search, output, to, html, resources, cache } =
-        arguments;
-    let query = search.query_or(DEFAULT_TIME)?;
-    if query.ask != Ask::Result {
-        return Err(bad_input("a review needs whole results, so it cannot go with --ask"));
-    }
+    let Arguments { game, input, number, search, output, html, resources, cache, .. } = arguments;
     let (file, cache_path) = (input.as_deref().or_else(|| game::file(game)), cache.file.path());
     let others = [
         ("the game", file),
@@ -82,74 +70,109 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     ];
     output::protect("--output", output.path(), &others[..2])?;
     output::protect("--html", html.as_deref(), &others)?;
-    let mut games = game::open(file, game, reading)?;
-    let first = number.unwrap_or(1);
-    if number.is_some() || html.is_some() || games.len() == 1 {
-        games = vec![Ok(game::choose(games, *number)?)];
+    let mut read = match file {
+        Some(file) if arguments.alternate => game::open_lines(file, &arguments.reading)?,
+        None if arguments.alternate => return Err(bad_input("--alternate needs a file of games")),
+        _ => game::open(file, game, &arguments.reading)?,
+    };
+    if number.is_some() || html.is_some() {
+        read = vec![game::chosen(read, *number)?];
     }
-    present(
-        (games, first),
-        &query,
-        (&resources.settings(monitor), cache),
-        (output, *to),
-        html.as_deref(),
-    )
+    let mut games = game::good_ones(read)?;
+    for (game, number) in games.list.iter_mut().zip(&games.numbers) {
+        let is_swapped = arguments.alternate && number % 2 == 0;
+        let sides = if is_swapped { [Player::O, Player::X] } else { [Player::X, Player::O] };
+        sides.into_iter().zip(&arguments.names).for_each(|(side, name)| game.set_name(side, name));
+    }
+    let are_single_moves =
+        games.list.len() > 1 && games.list.iter().all(|game| game.moves().len() == 1);
+    let query =
+        search.query_or(if are_single_moves { MOVE_TIME } else { uttt::Solver::REVIEW_TIME })?;
+    if query.ask != Ask::Result {
+        return Err(bad_input("a review needs whole results, so it cannot go with --ask"));
+    }
+    let form = Form {
+        output,
+        to: arguments.to.notation(),
+        html: html.as_deref(),
+        is_summary: arguments.summary,
+    };
+    present(&games, &query, (&resources.settings(monitor), cache), &form)
 }
 
-/// Reviews games, of which the first has the given number, and writes the results.
+/// What is to be written.
+pub struct Form<'a> {
+    pub output: &'a OutputOptions,
+    pub to: MoveNotation,
+    pub html: Option<&'a Path>,
+    pub is_summary: bool,
+}
+
+/// Reviews games and writes the results.
 pub fn present(
-    (games, first): (Vec<Result<Game>>, usize),
+    games: &Games,
     query: &Query,
     (settings, cache): (&Settings, &CacheOptions),
-    (output, to): (&OutputOptions, ToOption),
-    html: Option<&Path>,
+    form: &Form,
 ) -> Result<()> {
-    let has_moves = |game: &Result<Game>| game.as_ref().is_ok_and(|game| !game.moves().is_empty());
-    if games.iter().all(Result::is_ok) && !games.iter().any(has_moves) {
+    if games.skipped == 0 && games.list.iter().all(|game| game.moves().is_empty()) {
         return Err(bad_input(
             "there are no moves to review. For one position, use `uttt analyze`",
         ));
     }
-    let (is_many, mut skipped) = (games.len() > 1, 0);
-    let mut page = Draft::of("--html", html, Contents::HTML)?;
-    let mut output = Output::open(output, COLUMNS.into())?;
-    let timed = if is_many { Timed::EachStep(query.time) } else { Timed::Run(query.time) };
+    let mut page = Draft::of("--html", form.html, Contents::HTML)?;
+    let id = (!games.ids.is_empty()).then_some("id");
+    let columns = if form.is_summary {
+        rows::SUMMARY_COLUMNS.into()
+    } else {
+        id.into_iter().chain(rows::REVIEW_COLUMNS).collect()
+    };
+    let mut output = Output::open(form.output, columns)?;
+    let timed = if games.is_many() { Timed::EachStep(query.time) } else { Timed::Run(query.time) };
     cache.with_solver(settings, timed, |solver| {
-        let mut written = Ok(());
-        for (game, number) in games
-            .iter()
-            .zip(first..)
-            .take_while(|&(_, number)| number == first || !settings.monitor.is_interrupted())
-        {
-            let Ok(game) = game.as_ref().inspect_err(|error| status::tell("error", error)) else {
-                skipped += 1;
-                continue;
-            };
-            let progress = Progress::start(&settings.monitor, query.time);
-            let turns = solver.review(game.start(), game.moves(), query)?;
-            drop(progress);
+        let (mut page_written, mut gradebook) = (Ok(()), Gradebook::default());
+        let progress = Progress::start(&settings.monitor, query.time);
+        solver.review_all(&games.list, query, |index, turns| {
             // The page comes first, so that a closed pipe does not cost it.
-            written = written
-                .and(page.take().map_or(Ok(()), |page| page.write(&render::review_page(&turns))));
-            if output.is_text() {
-                output.text(&heading(game, is_many.then_some(number)));
-                output.text(&render::review_text_in(&turns, to.notation()));
-                output.text(if is_many { "\n" } else { "" });
+            if let Some(page) = page.take() {
+                page_written = page.write(&render::review_page(&turns));
             }
-            for (turn, played) in
-                turns.iter().filter_map(|turn| Some((turn, turn.played_analysis()?)))
-            {
-                if !output.is_text() {
-                    output.row(&cells(turn, played, to.notation(), number))?;
-                }
+            gradebook.add(&games.list[index], &turns);
+            progress.begin(|| format!("{} of {} games", index + 1, games.list.len()));
+            if !form.is_summary {
+                write_game(&mut output, games, index, &turns, form.to)?;
             }
-            if is_many {
-                output.flush()?;
-            }
+            if games.is_many() { progress.suspend(|| output.flush()) } else { Ok(()) }
+        })?;
+        drop(progress);
+        if output.is_text() && (form.is_summary || games.is_many()) {
+            output.text(&render::grades_text(gradebook.players()));
+        } else if form.is_summary {
+            gradebook.players().iter().try_for_each(|grades| output.row(&rows::summary(grades)))?;
         }
-        written.and(output.finish(skipped == 0))
+        page_written.and(output.finish(games.skipped == 0))
     })?;
-    game::refuse_skipped(skipped)
+    game::refuse_skipped(games.skipped)
+}
+
+fn write_game(
+    output: &mut Output,
+    games: &Games,
+    index: usize,
+    turns: &[Turn],
+    to: MoveNotation,
+) -> Result<()> {
+    let (game, number) = (&games.list[index], games.numbers[index]);
+    if output.is_text() {
+        output.text(&heading(game, games.is_many().then_some(number)));
+        output.text(&render::review_text_in(turns, to));
+        output.text(if games.is_many() { "\n" } else { "" });
+        return Ok(());
+    }
+    rows::review(game, number, turns, to).try_for_each(|cells| {
+        let id = games.ids.get(index).map(Cell::text);
+        output.row(&id.into_iter().chain(cells).collect::<Vec<_>>())
+    })
 }
 
 /// The game's number among several, and its players' names.
@@ -162,30 +185,4 @@ fn heading(game: &Game, number: Option<usize>) -> String {
         .chain(named.into_iter().flatten())
         .collect();
     if parts.is_empty() { String::new() } else { parts.join("   ") + "\n\n" }
-}
-
-fn cells(turn: &Turn, played: &MoveAnalysis, to: MoveNotation, game: usize) -> [Cell; 15] {
-    let write = |mv: Move| to.write(&turn.position, &[mv]);
-    let holding: Vec<String> = turn.holding_moves().map(write).collect();
-    [
-        Cell::maybe_count(turn.position.ply()),
-        Cell::text(turn.position.side_to_move()),
-        Cell::text(turn.position),
-        Cell::text(write(played.mv)),
-        Cell::text(turn.value),
-        Cell::text(played.solution.value),
-        Cell::text(turn.verdict()),
-        Cell::maybe_text(turn.best_move().map(write)),
-        Cell::Number(played.solution.estimate),
-        Cell::text(turn.position.rules()),
-        Cell::Number(turn.estimate),
-        Cell::text(holding.join(if holding.iter().any(|mv| mv.contains(' ')) {
-            ", "
-        } else {
-            " "
-        })),
-        Cell::text(to.write(&turn.position, &played.solution.line)),
-        Cell::Count(game as u128),
-        Cell::maybe_text(turn.reason(played.mv).map(|reason| render::reason_text(&reason, to))),
-    ]
 }

@@ -1,9 +1,10 @@
 //! `uttt sample`.
 
+use super::game;
 use super::options::{
-    LONGEST_GAME, PolicyOptions, ResourceOptions, RulesOption, parse_range, settings_error,
+    LONGEST_GAME, PolicyOptions, ReadingOptions, ResourceOptions, parse_range, settings_error,
 };
-use super::output::{Cell, Output, OutputOptions};
+use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::bad_input;
 use anyhow::Result;
@@ -13,12 +14,15 @@ use uttt::{Monitor, Sampler};
 
 pub const EXAMPLES: &str = "Examples:
   uttt sample --count 100 --ply 40 --policy engine | uttt solve --input - --format csv
-  uttt sample --count 1000 --ply 36-44 --seed 7 --output positions.csv";
+  uttt sample --count 1000 --ply 36-44 --seed 7 --output positions.csv
+  uttt sample \"ee ea\" --ply 30 --x level-3 --o take-board";
 
 const ROWS_PER_WRITE: u64 = 64;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The position that the games start from, in any notation, or a file that holds it [default: start]
+    position: Vec<String>,
     /// The number of positions
     #[arg(long, short = 'n', value_name = "N", default_value_t = 100)]
     count: u64,
@@ -26,9 +30,9 @@ pub struct Arguments {
     #[arg(long, default_value = "40", value_parser = parse_plies)]
     ply: RangeInclusive<u8>,
     #[command(flatten)]
-    rules: RulesOption,
-    #[command(flatten)]
     players: PolicyOptions,
+    #[command(flatten)]
+    reading: ReadingOptions,
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
@@ -42,10 +46,22 @@ fn parse_plies(text: &str) -> Result<RangeInclusive<u8>, String> {
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { count, ply, rules, players, output, resources } = arguments;
-    let (rules, settings) = (rules.rules.unwrap_or_default(), resources.settings(monitor));
-    let mut sampler = Sampler::new(rules, ply.clone(), players.policy, players.seed, &settings)
-        .map_err(settings_error)?;
+    let Arguments { position, count, ply, reading, players, output, resources } = arguments;
+    let file = game::file(position);
+    output::protect("--output", output.path(), &[("the position", file)])?;
+    let start = game::choose(game::open(file, position, reading)?, None)?.position();
+    if start.outcome().is_some() {
+        return Err(bad_input("that game is over, so no position follows from it"));
+    }
+    if let Some(marks) = start.ply().filter(|&marks| marks > u32::from(*ply.end())) {
+        return Err(bad_input(format!(
+            "--ply: the position has {marks} marks already, so give a later ply"
+        )));
+    }
+    let (rules, settings) = (start.rules(), resources.settings(monitor));
+    let mut sampler =
+        Sampler::from_position(&start, ply.clone(), players.policies(), players.seed, &settings)
+            .map_err(settings_error)?;
     if *count > sampler.capacity() as u64 {
         let most = grouped(sampler.capacity() as u128);
         return Err(bad_input(format!(

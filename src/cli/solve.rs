@@ -1,42 +1,30 @@
 //! `uttt solve`.
 
-use super::batch::{self, Batch};
+use super::batch::Batch;
+use super::data_set::{DataSetOptions, Job};
 use super::draft::{Contents, Draft};
 use super::input::Entry;
-use super::options::{CacheOptions, PositionOptions, ResourceOptions, SearchOptions, ToOption};
-use super::output::{self, Cell, OutputOptions};
+use super::options::{CacheOptions, ResourceOptions};
 use super::status;
-use super::tally::TallyOption;
 use anyhow::{Context, Result};
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 use uttt::render::{self, words};
-use uttt::{CertificateError, Monitor, Move, Position, Query, Solution, Solver, Value};
+use uttt::{CertificateError, Monitor, Move, Position, Query, Solution, Solver, Value, rows};
 
 pub const EXAMPLES: &str = "Examples:
   uttt solve \"ee ea ac\" --time 5s
   uttt solve \"$POSITION\" --distance --rules tied-both
-  uttt solve --input positions.csv --output results.csv --time 10s";
-
-pub const COLUMNS: [&str; 8] =
-    ["result", "best_move", "plies", "estimate", "line", "depth", "nodes", "seconds"];
+  uttt solve --input positions.csv --output results.csv --time 10s --resume";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    positions: PositionOptions,
-    #[command(flatten)]
-    search: SearchOptions,
-    #[command(flatten)]
-    output: OutputOptions,
-    #[command(flatten)]
-    to: ToOption,
+    data_set: DataSetOptions,
     /// Write the proof, for `uttt verify`
     #[arg(long, value_name = "FILE", conflicts_with = "input", help_heading = "Output")]
     certificate: Option<PathBuf>,
-    #[command(flatten)]
-    tally: TallyOption,
     #[command(flatten)]
     resources: ResourceOptions,
     #[command(flatten)]
@@ -44,26 +32,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let Arguments { positions, search, output, to, certificate, tally, resources, cache } =
-        arguments;
-    let query = search.query()?;
-    let cache_path = cache.file.path();
-    batch::protect_cache(output, cache_path.as_deref())?;
-    let others = [
-        ("the cache", cache_path.as_deref()),
-        ("the output file", output.path()),
-        ("the input file", positions.file()),
-    ];
-    output::protect("--certificate", certificate.as_deref(), &others)?;
+    let Arguments { data_set, certificate, resources, cache } = arguments;
+    let query = data_set.search.query()?;
+    data_set.protect("--certificate", certificate.as_deref(), cache)?;
     let settings = resources.settings(monitor).with_certificates(certificate.is_some());
-    let batch = Batch::open((positions, output), &COLUMNS, query.time, monitor)?.writing_moves(*to);
+    let (batch, mut tally) = data_set.open(Job::Solve, &query, cache, monitor)?;
     batch.refuse_for_many("--certificate", certificate.as_deref())?;
     let mut draft = Draft::of("--certificate", certificate.as_deref(), Contents::CERTIFICATE)?;
-    let mut tally = tally.start(&[
-        ("the cache", cache_path.as_deref()),
-        ("the input file", positions.file()),
-        ("the output file", output.path()),
-    ])?;
     let result = cache.with_solver(&settings, batch.timed(query.time), |solver| {
         batch.search((solver, &query), Solver::solve, |batch, solver, entry, solution, time| {
             if batch.is_many() {
@@ -95,21 +70,11 @@ pub fn report(
     query: Option<&Query>,
     time: Duration,
 ) -> Result<()> {
+    if !batch.output.is_text() {
+        return batch.row(entry, rows::solve(&entry.position, solution, time, batch.notation));
+    }
     let write = |moves: &[Move]| batch.notation.write(&entry.position, moves);
     let (best, line) = (solution.best_move().map(|mv| write(&[mv])), write(&solution.line));
-    if !batch.output.is_text() {
-        let cells = [
-            Cell::text(solution.value),
-            Cell::maybe_text(best),
-            Cell::maybe_count(solution.plies),
-            Cell::Number(solution.estimate),
-            Cell::text(line),
-            Cell::maybe_count(solution.depth),
-            Cell::Count(solution.nodes.into()),
-            seconds(time),
-        ];
-        return batch.row(entry, cells);
-    }
     let text = if batch.is_many() {
         one_line(entry, solution, best)
     } else {
@@ -117,10 +82,6 @@ pub fn report(
     };
     batch.output.text(&text);
     Ok(())
-}
-
-pub fn seconds(time: Duration) -> Cell {
-    Cell::Number(time.as_micros() as f64 / 1e6)
 }
 
 fn one_line(entry: &Entry, solution: &Solution, best: Option<String>) -> String {

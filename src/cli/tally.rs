@@ -15,9 +15,11 @@ pub struct TallyOption {
 }
 
 impl TallyOption {
-    /// `others` are the files that it must not replace.
-    pub fn start(&self, others: &[(&str, Option<&Path>)]) -> Result<Tally<'_>> {
-        super::output::protect("--tally", self.tally.as_deref(), others)?;
+    pub fn path(&self) -> Option<&Path> {
+        self.tally.as_deref()
+    }
+
+    pub fn start(&self) -> Result<Tally<'_>> {
         let file = Draft::of("--tally", self.tally.as_deref(), Contents("JSON", &["json"]))?;
         Ok(Tally { rows: 0, unproved: 0, file })
     }

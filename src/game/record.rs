@@ -137,6 +137,15 @@ impl Game {
         self.names[player.index()].as_deref()
     }
 
+    /// A player's name, or else its level if it is the computer, or else its side.
+    pub(crate) fn player(&self, side: Player) -> String {
+        match (self.name(side), self.seat(side)) {
+            (Some(name), _) => name.into(),
+            (None, Seat::Computer(level)) => format!("level-{level}"),
+            (None, Seat::Human) => side.to_string(),
+        }
+    }
+
     /// Names a player. So that it fits a line of a saved game, a name keeps its first 100
     /// characters, with spaces for control characters and `'` for quotes.
     pub fn set_name(&mut self, player: Player, name: &str) {

@@ -95,3 +95,20 @@ impl Symmetry {
         image
     }
 }
+
+impl Position {
+    /// The number of moves that are mirror images of this one, itself included: those that it is
+    /// turned into by the symmetries that leave the position as it is.
+    pub fn images_of(&self, mv: Move) -> usize {
+        let forced = self.forced_board();
+        let keeps_position = |symmetry: &Symmetry| {
+            forced.map(|board| symmetry.of_square(board)) == forced
+                && symmetry.of_position(self) == *self
+        };
+        let mut images: Vec<Move> =
+            Symmetry::ALL.into_iter().filter(keeps_position).map(|kept| kept.of_move(mv)).collect();
+        images.sort_unstable();
+        images.dedup();
+        images.len()
+    }
+}

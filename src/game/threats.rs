@@ -4,13 +4,13 @@ use super::{BoardStatus, Move, Outcome, Player, Position, Square, Squares};
 
 impl Position {
     /// Whether a move is legal and takes a cell with which the opponent would have won that board.
-    pub(crate) fn blocks_board(&self, mv: Move) -> bool {
+    pub fn blocks_board(&self, mv: Move) -> bool {
         let threats = self.winning_cells(mv.board(), self.side.opponent());
         threats.contains(mv.cell().index()) && self.play(mv).is_ok()
     }
 
     /// Whether a move is legal and lets the opponent win a board with the next one.
-    pub(crate) fn gives_board(&self, mv: Move) -> bool {
+    pub fn gives_board(&self, mv: Move) -> bool {
         self.play(mv).is_ok_and(|next| next.can_win_board())
     }
 

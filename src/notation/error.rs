@@ -35,6 +35,10 @@ pub enum NotationErrorKind {
 }
 
 impl NotationError {
+    pub(crate) const fn new(kind: NotationErrorKind, message: String) -> Self {
+        Self { kind, message, slip: None }
+    }
+
     /// The cause.
     pub const fn kind(&self) -> NotationErrorKind {
         self.kind
@@ -67,10 +71,10 @@ impl From<ImpossiblePosition> for NotationError {
 /// An `Err` with a formatted message, of the kind before any `;` and otherwise malformed.
 macro_rules! refuse {
     ($kind:expr; $($message:tt)*) => {
-        Err($crate::notation::NotationError { kind: $kind, message: format!($($message)*), slip: None })
+        Err($crate::notation::NotationError::new($kind, format!($($message)*)))
     };
     ($($message:tt)*) => {
         $crate::notation::refuse!($crate::notation::NotationErrorKind::Malformed; $($message)*)
     };
 }
-pub(super) use refuse;
+pub(crate) use refuse;

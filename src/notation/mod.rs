@@ -27,9 +27,9 @@ pub use reader::{Reader, Reading};
 
 use crate::game::{Move, Player, Position, Rules, Setup, Value};
 use NotationErrorKind as Kind;
-use error::refuse;
+pub(crate) use error::refuse;
 use std::str::FromStr;
-use text::quoted;
+pub(crate) use text::quoted;
 
 type Parsed<T> = Result<T, NotationError>;
 

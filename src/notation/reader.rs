@@ -60,6 +60,13 @@ impl Reading {
     }
 }
 
+/// With no notes.
+impl From<Game> for Reading {
+    fn from(game: Game) -> Self {
+        Self::of(game)
+    }
+}
+
 impl Reader {
     /// A reader with nothing but the rule set chosen.
     pub fn new(rules: Rules) -> Self {

@@ -20,9 +20,18 @@ impl Solver {
         time: Duration,
         seed: u64,
     ) -> Option<Move> {
-        let query = Query::default().with_time(time);
+        self.move_within(position, level, &Query::default().with_time(time), seed)
+    }
+
+    pub(super) fn move_within(
+        &mut self,
+        position: &Position,
+        level: Level,
+        query: &Query,
+        seed: u64,
+    ) -> Option<Move> {
         let Some(&(depth, noise)) = HANDICAPS.get(usize::from(level.number()) - 1) else {
-            return self.choose_move(position, &query, |_| ()).best_move();
+            return self.choose_move(position, query, |_| ()).best_move();
         };
         let cache = self.replace_cache(None);
         let analyses = self.analyze(position, &query.with_depth(depth));

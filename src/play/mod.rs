@@ -3,8 +3,9 @@
 mod choose;
 mod clock;
 mod level;
+mod players;
 mod policy;
 
 pub use clock::Clock;
-pub(crate) use policy::Players;
+pub(crate) use players::Players;
 pub use policy::Policy;

@@ -1,22 +1,12 @@
-//! The players of the games that are sampled and simulated.
+//! How a side chooses its moves in games that are sampled and simulated.
 
-use crate::eval::Networks;
-use crate::game::{Move, Position};
-use crate::search::play_state::PlayState;
-use crate::search::{Budget, ThreadPool, estimate};
-use crate::solver::{Settings, SettingsError};
-use fastrand::Rng;
+use crate::game::{Level, Move, Position, Square};
+use crate::notation::{NotationError, quoted, refuse};
+use std::fmt;
+use std::str::FromStr;
 
-/// An engine plays a game's first plies at random, so that games differ.
-const RANDOM_PLIES: u32 = 4;
-const ENGINE_NODES: u64 = 100;
-/// This share of the engine's moves is only plausible, by this much noise, for more variety.
-const PLAUSIBLE_MOVES: f32 = 0.05;
-const NOISE: i32 = 100;
-/// Small and fixed, so that a game does not depend on the settings.
-const TABLE_BYTES: usize = 256 << 10;
-
-/// How both sides choose their moves.
+/// How a side chooses its moves. A rule of thumb picks at random among the moves that follow it,
+/// or among all if none does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Policy {
@@ -25,62 +15,103 @@ pub enum Policy {
     Random,
     /// A search of a few hundred nodes, with a little noise. A game's first four plies are random.
     Engine,
+    /// Take a board when you can.
+    TakeBoard,
+    /// Never give a free move.
+    NoFreeMove,
+    /// Play the cell that matches the board, as in `aa`.
+    SameCell,
+    /// Prefer the centre cell of a board.
+    Centre,
+    /// The computer at [`Level`] 1.
+    Level1,
+    /// At level 2.
+    Level2,
+    /// At level 3.
+    Level3,
+    /// At level 4.
+    Level4,
+    /// At level 5.
+    Level5,
+    /// At full strength, with 100,000 nodes a move in the place of a clock. A game's first four
+    /// plies are random.
+    Level6,
 }
 
-/// Plays numbered games. A game depends on the seed and its number alone.
-pub struct Players {
-    /// `None` plays at random.
-    engine: Option<ThreadPool>,
-    seed: u64,
-    pub rng: Rng,
+impl Policy {
+    /// Every policy.
+    pub const ALL: &'static [Self] = &[
+        Self::Random,
+        Self::Engine,
+        Self::TakeBoard,
+        Self::NoFreeMove,
+        Self::SameCell,
+        Self::Centre,
+        Self::Level1,
+        Self::Level2,
+        Self::Level3,
+        Self::Level4,
+        Self::Level5,
+        Self::Level6,
+    ];
+
+    /// The name that `--policy` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Engine => "engine",
+            Self::TakeBoard => "take-board",
+            Self::NoFreeMove => "no-free-move",
+            Self::SameCell => "same-cell",
+            Self::Centre => "centre",
+            Self::Level1 => "level-1",
+            Self::Level2 => "level-2",
+            Self::Level3 => "level-3",
+            Self::Level4 => "level-4",
+            Self::Level5 => "level-5",
+            Self::Level6 => "level-6",
+        }
+    }
+
+    /// Whether it looks ahead, and so takes far longer for a move.
+    pub const fn searches(self) -> bool {
+        matches!(self, Self::Engine) || self.level().is_some()
+    }
+
+    pub(super) const fn level(self) -> Option<Level> {
+        Level::new((self as u8 + 1).saturating_sub(Self::Level1 as u8))
+    }
+
+    /// Whether a legal move follows this rule of thumb. A move that wins the game is no exception.
+    pub(super) fn favours(self, position: &Position, mv: Move) -> bool {
+        match self {
+            Self::TakeBoard => position.wins_board(mv),
+            Self::NoFreeMove => !position.gives_free_move(mv),
+            Self::SameCell => mv.cell() == mv.board(),
+            Self::Centre => mv.cell() == Square::at(4),
+            _ => true,
+        }
+    }
 }
 
-impl Players {
-    pub fn new(
-        policy: Policy,
-        seed: u64,
-        networks: &Networks,
-        settings: &Settings,
-    ) -> Result<Self, SettingsError> {
-        let (instructions, monitor) = (settings.instruction_set(), settings.monitor.clone());
-        let pool = || ThreadPool::new(1, TABLE_BYTES, networks, instructions, monitor);
-        let engine = (policy == Policy::Engine).then(pool).transpose()?;
-        let mut players = Self { engine, seed, rng: Rng::with_seed(seed) };
-        players.set_seed(seed);
-        Ok(players)
+impl fmt::Display for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
+}
 
-    /// For the games that start from now on.
-    pub fn set_seed(&mut self, seed: u64) {
-        self.seed = Rng::with_seed(seed).u64(..);
-    }
+impl FromStr for Policy {
+    type Err = NotationError;
 
-    pub fn start_game(&mut self, number: u64) {
-        self.rng = Rng::with_seed(self.seed ^ number).fork();
-        self.engine.as_mut().map(ThreadPool::clear_table);
-    }
-
-    /// `None` in a finished game, and after an interruption.
-    #[inline]
-    pub fn choose(&mut self, position: &Position) -> Option<Move> {
-        let is_opening = || position.ply().is_some_and(|ply| ply < RANDOM_PLIES);
-        match &mut self.engine {
-            Some(pool) if !is_opening() && position.outcome().is_none() => {
-                if self.rng.f32() < PLAUSIBLE_MOVES {
-                    PlayState::new(position).plausible_move(
-                        pool.play_evaluator(),
-                        NOISE,
-                        &mut self.rng,
-                    )
-                } else {
-                    estimate::briefly(pool, position, ENGINE_NODES, Budget::UNLIMITED)
-                        .ok()?
-                        .line
-                        .first()
-                        .copied()
-                }
-            }
-            _ => position.random_move(&mut self.rng),
+    /// Also reads `center`, and a level as its bare number.
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let plain =
+            |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace("level", "");
+        let name = plain(text).replace("center", "centre");
+        let names = || Self::ALL.iter().map(|policy| policy.name()).collect::<Vec<_>>().join(", ");
+        match Self::ALL.iter().find(|policy| plain(policy.name()) == name) {
+            Some(&policy) => Ok(policy),
+            None => refuse!("{} is no policy; those are {}", quoted(text), names()),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Text for a terminal holds ANSI colours, which only repeat what its characters say.
 
 mod board;
+mod grades;
 mod reason;
 mod review;
 mod svg;
@@ -10,6 +11,7 @@ pub(crate) mod web;
 pub mod words;
 
 pub use board::{draw as board, draw_analysed as analysed_board, in_colour_of};
+pub use grades::text as grades_text;
 pub use reason::text as reason_text;
 pub use review::{text as review_text, text_in as review_text_in};
 pub use svg::draw as svg;

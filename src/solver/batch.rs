@@ -20,6 +20,13 @@ const TRIAL_TABLE_BYTES: usize = 16 << 20;
 /// The rows for each thread that may be done before an earlier one is handed on.
 const ROWS_AHEAD: usize = 256;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    MostlyEasy,
+    /// Each spends its whole budget, so none is cut short for being hard.
+    AllLong,
+}
+
 struct Trial<Row, Output> {
     row: Row,
     /// `None` if the row is hard.
@@ -60,10 +67,24 @@ impl Solver {
         rows: impl Iterator<Item = Row> + Send,
         query: &Query,
         job: impl Fn(&mut Self, &Row, &Query) -> Output + Sync,
+        report: impl FnMut(&mut Self, Row, Output, Duration) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.side_by_side(rows, query, Rows::MostlyEasy, job, report)
+    }
+
+    pub(crate) fn side_by_side<Row: Send, Output: Send, Error>(
+        &mut self,
+        rows: impl Iterator<Item = Row> + Send,
+        query: &Query,
+        kind: Rows,
+        job: impl Fn(&mut Self, &Row, &Query) -> Output + Sync,
         mut report: impl FnMut(&mut Self, Row, Output, Duration) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (rows, cores) = (Mutex::new(rows.fuse()), RwLock::new(()));
-        let pools = self.pool.lend(TRIAL_TABLE_BYTES);
+        let pools = self.pool.lend(match kind {
+            Rows::MostlyEasy => TRIAL_TABLE_BYTES,
+            Rows::AllLong => self.pool.table().bytes() / 4 / self.pool.nodes_by_thread().len(),
+        });
         let result = thread::scope(|scope| {
             let (places, in_order) = mpsc::sync_channel(ROWS_AHEAD * pools.len());
             let mut has_workers = false;
@@ -74,7 +95,7 @@ impl Solver {
                 let worker = thread::Builder::new().spawn_scoped(scope, move || {
                     while let Some((row, place)) = take_row(rows, &places) {
                         let _one_core = cores.read();
-                        let _ = place.send(solver.try_row(row, query, job));
+                        let _ = place.send(solver.try_row(row, query, kind, job));
                     }
                 });
                 has_workers |= worker.is_ok();
@@ -120,12 +141,13 @@ impl Solver {
         &mut self,
         row: Row,
         query: &Query,
+        kind: Rows,
         job: impl Fn(&mut Self, &Row, &Query) -> Output,
     ) -> Trial<Row, Output> {
         let start = Instant::now();
         let deadline = query.time.and_then(|time| start.checked_add(time.mul_f64(TRIAL_SHARE)));
         let limit = self.pool.limit(Budget { deadline, ..Budget::UNLIMITED }, TRIAL_NODES);
-        self.pool.set_trial(limit);
+        self.pool.set_trial(if kind == Rows::AllLong { Budget::UNLIMITED } else { limit });
         let output = Some(job(self, &row, query)).filter(|_| !self.pool.has_failed_trial());
         let contradictions = std::mem::take(&mut self.contradictions);
         Trial { row, output, time: start.elapsed(), contradictions }

@@ -14,6 +14,7 @@ mod resume;
 mod session;
 mod settings;
 
+pub(crate) use batch::Rows;
 pub(crate) use inquiry::{Inquiry, within};
 pub use query::{Ask, Engine, Query, Solution};
 pub(crate) use session::Session;
@@ -67,16 +68,28 @@ impl Solver {
             settings.monitor.clone(),
         )?;
         Ok(Self {
+            writes_certificates: settings.certificates,
+            certificate_bytes: kept + CERTIFICATE_BYTES,
+            ..Self::with_pool(pool, networks, instruction_set)
+        })
+    }
+
+    pub(crate) const fn with_pool(
+        pool: ThreadPool,
+        networks: Networks,
+        instruction_set: InstructionSet,
+    ) -> Self {
+        Self {
             pool,
             networks,
             cache: None,
-            writes_certificates: settings.certificates,
+            writes_certificates: false,
             contradictions: vec![],
             follows_trial: false,
             instruction_set,
-            certificate_bytes: kept + CERTIFICATE_BYTES,
+            certificate_bytes: CERTIFICATE_BYTES,
             last_choice: Value::Unknown,
-        })
+        }
     }
 
     /// Sets or removes the cache, and returns the one that was there.

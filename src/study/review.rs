@@ -2,11 +2,12 @@
 
 use super::analysis::{MoveAnalysis, MoveList, mirror};
 use super::backwards::{prove_backwards, prove_one};
-use crate::game::{ExactKey, IllegalMove, Move, Position, Symmetry, Value};
+use crate::game::{ExactKey, Game, IllegalMove, Move, Position, Symmetry, Value};
 use crate::search::Budget;
 use crate::solver::plan::{self, Plan};
-use crate::solver::{Ask, Inquiry, Query, Session, Solver, within};
+use crate::solver::{Ask, Inquiry, Query, Rows, Session, Solver, within};
 use std::fmt;
+use std::time::Duration;
 
 /// The share of the budget for the positions of the game itself.
 const GAME_SHARE: f64 = 0.5;
@@ -113,6 +114,9 @@ impl Turn {
 }
 
 impl Solver {
+    /// A fitting time for the review of a whole game.
+    pub const REVIEW_TIME: Duration = Duration::from_secs(50);
+
     /// Reviews the game in which `moves` were played from `start`, within one budget. It returns a
     /// turn for each move, and one for the last position. The query's `ask` is ignored.
     ///
@@ -125,6 +129,38 @@ impl Solver {
         query: &Query,
     ) -> Result<Vec<Turn>, IllegalMove> {
         moves.iter().try_fold(*start, |position, &mv| position.play(mv))?;
+        Ok(self.review_legal(start, moves, query))
+    }
+
+    /// Reviews each game within a budget of its own, and gives `report` its index and its turns, in
+    /// order. If there are games for most of the threads, each game gets one of them. After an
+    /// interruption, the game that it cut short is the last to be reported.
+    ///
+    /// # Errors
+    /// The first error of `report`.
+    pub fn review_all<Error>(
+        &mut self,
+        games: &[Game],
+        query: &Query,
+        mut report: impl FnMut(usize, Vec<Turn>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let review = |solver: &mut Self, &index: &usize, query: &Query| {
+            solver.review_legal(games[index].start(), games[index].moves(), query)
+        };
+        if games.len() > 1 && 2 * games.len() > self.nodes_by_thread().len() {
+            let report = |_: &mut Self, index, turns, _| report(index, turns);
+            return self.side_by_side(0..games.len(), query, Rows::AllLong, review, report);
+        }
+        for index in 0..games.len() {
+            report(index, review(self, &index, query))?;
+            if self.pool.monitor().is_interrupted() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn review_legal(&mut self, start: &Position, moves: &[Move], query: &Query) -> Vec<Turn> {
         // All mirror images of a game are reviewed as one of them, and so get one review.
         let order = |symmetry: &Symmetry| {
             (ExactKey::of(&symmetry.of_position(start)), symmetry.of_line(moves))
@@ -134,7 +170,7 @@ impl Solver {
         let query = Query { ask: Ask::Result, ..*query };
         let turns =
             self.afresh(&query, |session, budget| review(session, start, &moves, &query, budget));
-        Ok(turns.into_iter().map(|turn| mirrored(turn, symmetry.inverse())).collect())
+        turns.into_iter().map(|turn| mirrored(turn, symmetry.inverse())).collect()
     }
 }
 

@@ -30,7 +30,8 @@ pub struct Sampler {
     settings: Settings,
     players: Vec<Players>,
     games_per_player: u64,
-    rules: Rules,
+    start: Position,
+    /// Counted from `start`.
     plies: RangeInclusive<u8>,
     games: u64,
     /// What each game gave that was played ahead.
@@ -51,15 +52,39 @@ impl Sampler {
         seed: u64,
         settings: &Settings,
     ) -> Result<Self, SettingsError> {
+        Self::from_position(&Position::start(rules), plies, [policy; 2], seed, settings)
+    }
+
+    /// As [`Sampler::new`], with games from `start`, and a policy for X and one for O. `plies` still
+    /// are marks on the board or, if `start` does not tell its [own](Position::ply), moves from there.
+    ///
+    /// # Errors
+    /// If the machine cannot give what the settings ask for.
+    pub fn from_position(
+        start: &Position,
+        plies: RangeInclusive<u8>,
+        policies: [Policy; 2],
+        seed: u64,
+        settings: &Settings,
+    ) -> Result<Self, SettingsError> {
+        let played = start.ply().unwrap_or(0) as u8;
+        let plies = match plies.end().checked_sub(played).filter(|_| !plies.is_empty()) {
+            Some(last) => plies.start().saturating_sub(played)..=last,
+            None => RangeInclusive::new(1, 0),
+        };
         let networks = settings.networks()?;
         Ok(Self {
             pool: pool(settings)?,
             settings: settings.clone(),
             players: (0..settings.threads)
-                .map(|_| Players::new(policy, seed, &networks, settings))
+                .map(|_| Players::new(policies, seed, &networks, settings))
                 .collect::<Result<_, _>>()?,
-            games_per_player: if policy == Policy::Random { 1024 } else { 16 },
-            rules,
+            games_per_player: if policies.iter().any(|policy| policy.searches()) {
+                16
+            } else {
+                1024
+            },
+            start: *start,
             plies,
             games: 0,
             waiting: VecDeque::new(),
@@ -83,16 +108,14 @@ impl Sampler {
     }
 
     fn play_ahead(&mut self) {
-        let Self { games, games_per_player, rules, ref plies, .. } = *self;
+        let Self { games, games_per_player, start, ref plies, .. } = *self;
         let share = |(index, players): (usize, &mut Players)| {
             let first = games + index as u64 * games_per_player;
             let game = |number| {
                 players.start_game(number);
                 let plies = players.rng.u8(plies.clone());
                 let step = |position: Position, _| Some(position.after(players.choose(&position)?));
-                (0..plies)
-                    .try_fold(Position::start(rules), step)
-                    .filter(|end| end.outcome().is_none())
+                (0..plies).try_fold(start, step).filter(|end| end.outcome().is_none())
             };
             (first..first + games_per_player).map(game).collect::<Vec<_>>()
         };

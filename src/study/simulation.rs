@@ -1,7 +1,7 @@
 //! The outcomes of many games, and Knuth's estimate of how many games there are.
 
 use super::threads::pool;
-use crate::game::{Outcome, Player, Position};
+use crate::game::{Game, Move, Outcome, Player, Position};
 use crate::play::{Players, Policy};
 use crate::solver::{Settings, SettingsError};
 use rayon::prelude::*;
@@ -44,44 +44,85 @@ impl Simulation {
         seed: u64,
         settings: &Settings,
     ) -> Result<Self, SettingsError> {
-        let networks = settings.networks()?;
-        let part = |first: u64| {
-            let (mut players, mut tally) =
-                (Players::new(policy, seed, &networks, settings)?, Self::default());
-            let numbers = (first..games).step_by(PARTS as usize);
-            for number in numbers.take_while(|_| !settings.monitor.is_interrupted()) {
-                players.start_game(number);
-                tally.play(*position, &mut players);
+        Self::between(position, games, [policy; 2], seed, settings, None)
+    }
+
+    /// As [`Simulation::run`], with a policy for X and one for O. `record` is given each finished game,
+    /// in the order of their numbers, and can end the run by returning `false`.
+    ///
+    /// # Errors
+    /// If the machine cannot give what the settings ask for.
+    pub fn between(
+        position: &Position,
+        games: u64,
+        policies: [Policy; 2],
+        seed: u64,
+        settings: &Settings,
+        mut record: Option<&mut dyn FnMut(&Game) -> bool>,
+    ) -> Result<Self, SettingsError> {
+        let (networks, pool) = (settings.networks()?, pool(settings)?);
+        let (keeps_games, mut parts) =
+            (record.is_some(), vec![Self::default(); PARTS.min(games) as usize]);
+        // Games that wait for their turn to be recorded take memory.
+        let round_size = if keeps_games { PARTS } else { games.max(1) };
+        for first in (0..games).step_by(round_size as usize) {
+            let play_part = |(part, tally): (usize, &mut Self)| {
+                let mut players = Players::new(policies, seed, &networks, settings)?;
+                let (mut moves, mut finished, plies) = (vec![], None, tally.plies());
+                let numbers =
+                    (first + part as u64..games.min(first + round_size)).step_by(PARTS as usize);
+                for number in numbers.take_while(|_| !settings.monitor.is_interrupted()) {
+                    players.start_game(number);
+                    if tally.play(*position, &mut players, &mut moves) && keeps_games {
+                        finished = Some(Game::new(*position).with_legal_moves(&moves));
+                    }
+                }
+                settings.monitor.add_nodes(tally.plies() - plies);
+                Ok(finished)
+            };
+            let played: Result<Vec<Option<Game>>, SettingsError> =
+                pool.install(|| parts.par_iter_mut().enumerate().map(play_part).collect());
+            let mut played = played?.into_iter().flatten();
+            let goes_on = record.as_mut().is_none_or(|record| played.all(|game| record(&game)));
+            if !goes_on || settings.monitor.is_interrupted() {
+                break;
             }
-            settings.monitor.add_nodes(tally.plies());
-            Ok(tally)
-        };
-        let parts: Result<Vec<Self>, SettingsError> =
-            pool(settings)?.install(|| (0..PARTS.min(games)).into_par_iter().map(part).collect());
+        }
         let mut total = Self::default();
-        parts?.iter().for_each(|part| total.add(part));
-        if policy != Policy::Random {
+        for part in &parts {
+            total.add(part);
+        }
+        if policies != [Policy::Random; 2] {
             total.products = [0.0; 2];
         }
         Ok(total)
     }
 
-    fn play(&mut self, mut position: Position, players: &mut Players) {
-        let (mut plies, mut product) = (0, 1.0);
+    /// Plays one game into `moves`, and counts it if it was finished.
+    fn play(
+        &mut self,
+        mut position: Position,
+        players: &mut Players,
+        moves: &mut Vec<Move>,
+    ) -> bool {
+        let mut product = 1.0;
+        moves.clear();
         while let Some(mv) = players.choose(&position) {
             product *= f64::from(position.move_count());
-            (position, plies) = (position.after(mv), plies + 1);
+            position = position.after(mv);
+            moves.push(mv);
         }
         *match position.outcome() {
             Some(Outcome::Win(Player::X)) => &mut self.x_wins,
             Some(Outcome::Win(Player::O)) => &mut self.o_wins,
             Some(Outcome::Draw) => &mut self.draws,
-            None => return,
+            None => return false,
         } += 1;
         self.games += 1;
         self.ended_by_line += u64::from(position.has_line());
-        self.count_length(plies, 1);
+        self.count_length(moves.len(), 1);
         self.products = [self.products[0] + product, self.products[1] + product * product];
+        true
     }
 
     fn count_length(&mut self, plies: usize, games: u64) {

@@ -131,7 +131,7 @@ fn is_free(game: &Game) -> bool {
     game.winner().is_none() && game.forced().is_none()
 }
 
-fn can_take_board(game: &Game) -> bool {
+pub fn can_take_board(game: &Game) -> bool {
     let takes = |mv: Cell| game.owner(mv.0) == '.' && game.after(mv).owner(mv.0) == game.mover();
     game.moves().into_iter().any(takes)
 }

@@ -37,12 +37,13 @@ impl Lines {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(source);
-        Ok(Self {
-            source: Box::new(BufReader::new(decoded)),
-            number: 0,
-            after_return: false,
-            is_skipping: false,
-        })
+        Ok(Self::of_utf8(decoded))
+    }
+
+    /// It reads no byte ahead to tell the encoding, so it never waits for more than a line.
+    pub fn of_utf8(source: impl Read + 'static) -> Self {
+        let source = Box::new(BufReader::new(source));
+        Self { source, number: 0, after_return: false, is_skipping: false }
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<Line>> {

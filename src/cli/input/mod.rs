@@ -2,27 +2,31 @@
 
 mod feed;
 mod fields;
+mod games;
 mod items;
 mod lines;
 mod records;
 mod table;
 
+pub use games::{Listed, games_of_table};
 pub use lines::Lines;
+pub use table::Header;
 
 use super::game;
-use super::options::PositionOptions;
+use super::options::{PositionOptions, ReadingOptions};
 use anyhow::{Context, Result};
 use feed::Feed;
-use records::Records;
-use std::io::{Cursor, Read};
+use records::{Numbered, Records};
+use std::io::{self, Cursor, Read};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
-use table::Record;
+use table::{POSITIONS, Record};
 use uttt::render::words;
-use uttt::{Monitor, NotationError, Position, Reading};
+use uttt::{Monitor, NotationError, Position, Reader, Reading};
 
 /// How many rows are read ahead of the work.
 const READ_AHEAD: usize = 256;
@@ -34,18 +38,19 @@ pub struct Entry {
     pub position: Position,
     /// The game that led to it, and how its text was understood.
     pub reading: Reading,
-    /// `Some`, though maybe empty, if the input has an `id` column.
-    pub id: Option<String>,
-    /// The columns that `bench` reads.
-    pub tier: Option<String>,
-    pub result: Option<String>,
-    pub best_move: Option<String>,
+    /// Its row, if it comes from a table.
+    pub record: Record,
 }
 
 impl Entry {
+    /// `Some`, though maybe empty, if the input has an `id` column.
+    pub fn id(&self) -> Option<&str> {
+        Some(&self.record.fields[self.record.header.column("id")?])
+    }
+
     /// The id, if there is one, and the position.
     pub fn title(&self) -> String {
-        match self.id.as_deref().filter(|id| !id.is_empty()) {
+        match self.id().filter(|id| !id.is_empty()) {
             Some(id) => format!("{}  {}", words::printable(id), self.position),
             None => self.position.to_string(),
         }
@@ -60,9 +65,7 @@ pub struct Row {
 
 enum Message {
     /// Comes first.
-    Layout {
-        has_ids: bool,
-    },
+    Header(Arc<Header>),
     Row(Box<Row>),
 }
 
@@ -70,7 +73,7 @@ enum Message {
 pub struct Input {
     /// `None` for the position on the command line.
     name: Option<String>,
-    has_ids: bool,
+    header: Arc<Header>,
     messages: Mutex<Receiver<Result<Message>>>,
     is_closed: AtomicBool,
     monitor: Monitor,
@@ -79,7 +82,7 @@ pub struct Input {
 impl Input {
     fn new(name: Option<String>, messages: Receiver<Result<Message>>, monitor: &Monitor) -> Self {
         let (messages, monitor) = (Mutex::new(messages), monitor.clone());
-        Self { name, has_ids: false, messages, is_closed: false.into(), monitor }
+        Self { name, header: Arc::default(), messages, is_closed: false.into(), monitor }
     }
 
     pub fn open(options: &PositionOptions, monitor: &Monitor) -> Result<Self> {
@@ -105,7 +108,7 @@ impl Input {
             .read_to_end(&mut start)
             .with_context(|| format!("cannot read {name}"))?;
         let (copy, reader) = (|| Cursor::new(start.clone()), options.reading.reader());
-        let is_table = Records::open(Feed::new(copy(), false)?, reader)
+        let is_table = Records::open(Feed::new(copy(), false)?, reader, POSITIONS)
             .is_ok_and(|records| records.is_table());
         let text = game::text_of(copy()).ok().filter(|_| {
             start.len() as u64 <= LONGEST_GAME && !is_table && !start.starts_with(b"PK")
@@ -131,8 +134,7 @@ impl Input {
             game::refusal(if option.is_empty() { place } else { option }, &error, &options.position)
         })?;
         game::tell_remarks(place, &reading);
-        let entry =
-            Entry { position, reading, id: None, tier: None, result: None, best_move: None };
+        let entry = Entry { position, reading, record: Record::default() };
         let (sender, messages) = mpsc::channel();
         let _ = sender.send(Ok(Message::Row(Row { line: 1, entry: Ok(entry) }.into())));
         Ok(Self::new(None, messages, monitor))
@@ -145,18 +147,44 @@ impl Input {
         options: &PositionOptions,
         monitor: &Monitor,
     ) -> Result<Self> {
+        let reader = options.reading.reader();
+        let open = move || {
+            let mut records = Records::open(Feed::new(source, may_pause)?, reader, POSITIONS)?;
+            Ok((records.header(), move || records.next_record()))
+        };
+        Self::read_ahead(open, name, options, monitor)
+    }
+
+    /// Each line is a row, also a blank one, so that a program gets an answer for each.
+    pub fn line_by_line(path: &Path, options: &PositionOptions, monitor: &Monitor) -> Result<Self> {
+        let (source, name) = game::source(path)?;
+        let record = |line: lines::Line| {
+            let text = line.text.ok_or_else(records::too_long);
+            (line.number, text.map(|text| Record { text, ..Record::default() }))
+        };
+        let open = move || {
+            let mut lines = Lines::of_utf8(source);
+            Ok((Arc::default(), move || Ok(lines.next_line()?.map(record))))
+        };
+        Self::read_ahead(open, &name, options, monitor)
+    }
+
+    /// `open` gives the header, and a function that gives the next record.
+    fn read_ahead<Next: FnMut() -> io::Result<Option<Numbered>>>(
+        open: impl FnOnce() -> Result<(Arc<Header>, Next)> + Send + 'static,
+        name: &str,
+        options: &PositionOptions,
+        monitor: &Monitor,
+    ) -> Result<Self> {
         let (options, (sender, messages)) = (options.clone(), mpsc::sync_channel(READ_AHEAD));
         let read = move || {
             let send_all = || -> Result<()> {
-                let mut records =
-                    Records::open(Feed::new(source, may_pause)?, options.reading.reader())?;
-                let mut message = Message::Layout { has_ids: records.has_ids() };
+                let (header, mut next_record) = open()?;
+                let mut message = Message::Header(header);
                 while sender.send(Ok(message)).is_ok() {
-                    let Some((line, record)) = records.next_record()? else { break };
-                    message = Message::Row(
-                        Row { line, entry: record.and_then(|record| entry(record, &options)) }
-                            .into(),
-                    );
+                    let Some((line, record)) = next_record()? else { break };
+                    let entry = record.and_then(|record| entry(record, &options));
+                    message = Message::Row(Row { line, entry }.into());
                 }
                 Ok(())
             };
@@ -164,7 +192,9 @@ impl Input {
         };
         thread::Builder::new().spawn(read).context("cannot start a thread to read the input")?;
         let mut input = Self::new(Some(name.into()), messages, monitor);
-        input.has_ids = matches!(input.receive()?, Some(Message::Layout { has_ids: true }));
+        if let Some(Message::Header(header)) = input.receive()? {
+            input.header = header;
+        }
         Ok(input)
     }
 
@@ -172,8 +202,8 @@ impl Input {
         self.name.as_ref()
     }
 
-    pub const fn has_ids(&self) -> bool {
-        self.has_ids
+    pub fn header(&self) -> &Header {
+        &self.header
     }
 
     /// `None` at the end, and after an interruption.
@@ -207,15 +237,20 @@ impl Input {
 }
 
 fn entry(record: Record, options: &PositionOptions) -> Result<Entry, String> {
-    let Record { position, id, rules, tier, result, best_move } = record;
-    let mut reader = options.reading.reader();
+    let reader = reader_for(&record, &options.reading)?;
+    let read = game::played_on(&record.text, options.reading.moves.as_deref(), reader);
+    let (reading, position) = read.map_err(|(option, error)| format!("{option}{error}"))?;
+    Ok(Entry { position, reading, record })
+}
+
+/// A row's `rules` count unless the option is given.
+fn reader_for(record: &Record, options: &ReadingOptions) -> Result<Reader, String> {
+    let mut reader = options.reader();
     if let Some(rules) =
-        rules.filter(|rules| options.reading.rules().is_none() && !rules.trim().is_empty())
+        record.field("rules").filter(|rules| options.rules().is_none() && !rules.is_empty())
     {
         reader.rules = rules.parse().map_err(|error: NotationError| error.to_string())?;
         reader.overrides_rules = true;
     }
-    let read = game::played_on(&position, options.reading.moves.as_deref(), reader);
-    let (reading, position) = read.map_err(|(option, error)| format!("{option}{error}"))?;
-    Ok(Entry { position, reading, id, tier, result, best_move })
+    Ok(reader)
 }

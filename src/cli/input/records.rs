@@ -4,11 +4,12 @@ use super::feed::Feed;
 use super::fields::{self, Progress, Splitter};
 use super::items::{Item, Window};
 use super::lines::{LONGEST_LINE, Line};
-use super::table::{ANY_SEPARATOR, Record, SEPARATORS, Table, listed};
+use super::table::{ANY_SEPARATOR, Header, Keys, Record, SEPARATORS, Table, listed};
 use crate::cli::status::{bad_input, tell};
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::io;
+use std::sync::Arc;
 use uttt::{Reader, Reading};
 
 /// The header must come within this many lines that are neither blank nor comments.
@@ -53,17 +54,17 @@ impl OpenLines {
     }
 }
 
-fn listed_record((number, position): Item) -> Numbered {
-    (number, Ok(Record { position, ..Record::default() }))
+fn listed_record((number, text): Item) -> Numbered {
+    (number, Ok(Record { text, ..Record::default() }))
 }
 
 /// A spreadsheet's first column is often headed `#`.
-fn is_numbered_header(text: &str) -> bool {
+fn is_numbered_header(text: &str, keys: Keys) -> bool {
     text.strip_prefix('#').is_some_and(|rest| rest.starts_with(SEPARATORS))
-        && matches!(Table::with_header(text), Ok(Some(_)))
+        && matches!(Table::with_header(text, keys), Ok(Some(_)))
 }
 
-fn too_long() -> String {
+pub fn too_long() -> String {
     format!("the line is longer than the limit of {LONGEST_LINE} bytes")
 }
 
@@ -75,7 +76,7 @@ fn is_filler(text: &str) -> bool {
 
 impl Records {
     /// Reads up to the header, or up to a first line that is a position.
-    pub fn open(lines: Feed, reader: Reader) -> Result<Self> {
+    pub fn open(lines: Feed, reader: Reader, keys: Keys) -> Result<Self> {
         let mut records = Self {
             lines,
             unread: VecDeque::new(),
@@ -90,11 +91,11 @@ impl Records {
         while !is_list && titles < LONGEST_TITLE {
             let Some(line) = records.next_whole_line()? else { break };
             let text = line.text.as_deref().unwrap_or_default();
-            if line.text.is_none() || !is_filler(text) || is_numbered_header(text) {
+            if line.text.is_none() || !is_filler(text) || is_numbered_header(text, keys) {
                 if text.contains('\0') && titles == 0 {
                     return Err(bad_input("this is not a text file; save it as CSV"));
                 }
-                records.table = Table::with_header(text)
+                records.table = Table::with_header(text, keys)
                     .map_err(|cause| bad_input(format!("line {}: {cause}", line.number)))?;
                 if records.table.is_some() {
                     records.ready.clear();
@@ -128,8 +129,8 @@ impl Records {
         self.table.is_some()
     }
 
-    pub fn has_ids(&self) -> bool {
-        self.table.as_ref().is_some_and(|table| table.column("id").is_some())
+    pub fn header(&self) -> Arc<Header> {
+        self.table.as_ref().map(|table| table.header.clone()).unwrap_or_default()
     }
 
     fn next_raw_line(&mut self) -> io::Result<Option<Line>> {
@@ -182,7 +183,7 @@ impl Records {
         let record = match text {
             None => Some(Err(too_long())),
             Some(text) if is_filler(&text) => {
-                let may_be_row = !self.has_warned && table.position > 0 && text.starts_with('#');
+                let may_be_row = !self.has_warned && table.key > 0 && text.starts_with('#');
                 if may_be_row && table.is_row(&text, &|text| self.is_position(text)) {
                     self.has_warned = true;
                     let advice = "to read them, quote their first field";

@@ -8,7 +8,7 @@ mod view;
 
 use super::game;
 use super::options::{
-    CacheOptions, ReadingOptions, ResourceOptions, Time, Timed, ToOption, one_of, parse_time,
+    CacheOptions, ReadingOptions, ResourceOptions, Time, Timed, one_of, parse_time,
 };
 use super::output::OutputOptions;
 use super::review;
@@ -121,13 +121,9 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let page = file.map(|file| PathBuf::from(format!("{}.html", file.display())));
         writeln!(out, "Reviewing for {} seconds.\n", REVIEW_TIME.as_secs())?;
         let resources = (&arguments.resources.settings(monitor), &arguments.cache);
-        review::present(
-            (vec![Ok(game)], 1),
-            &query,
-            resources,
-            (&OutputOptions::default(), ToOption::default()),
-            page.as_deref(),
-        )?;
+        let (output, to) = (&OutputOptions::default(), uttt::MoveNotation::Letters);
+        let form = review::Form { output, to, html: page.as_deref(), is_summary: false };
+        review::present(&game::Games::one(game), &query, resources, &form)?;
         page.map_or(Ok(()), |page| {
             writeln!(out, "To step through it, open {} in a browser.", page.display())
         })?;

@@ -103,11 +103,15 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             batch::protect_cache(output, options.cache.file.path().as_deref())?;
             let start = Instant::now();
             options.rebuild(monitor, |tree| {
-                Batch::open((&options.positions, output), &solve::COLUMNS, None, monitor)?.run(
-                    |batch, entry| {
-                        solve::report(batch, entry, &tree.solution(), None, start.elapsed())
-                    },
-                )
+                Batch::open(
+                    (&options.positions, output),
+                    &uttt::rows::SOLVE_COLUMNS,
+                    None,
+                    monitor,
+                )?
+                .run(|batch, entry| {
+                    solve::report(batch, entry, &tree.solution(), None, start.elapsed())
+                })
             })
         }
         Step::Serve(options) => {

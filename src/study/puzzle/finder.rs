@@ -55,7 +55,7 @@ impl PuzzleFinder {
         let own = settings.share(settings.threads)?.with_threads(1);
         let worker = |_| {
             let solver = Solver::new(&own)?;
-            let players = Players::new(Policy::Engine, 0, &solver.networks, settings)?;
+            let players = Players::new([Policy::Engine; 2], 0, &solver.networks, settings)?;
             Ok(Mutex::new(Worker { solver, players }))
         };
         let workers = (0..settings.threads).map(worker).collect::<Result<_, SettingsError>>()?;

@@ -1,0 +1,221 @@
+//! The solver. Each method returns plain tuples, in the order of the command line's columns.
+
+use crate::convert::{
+    self, Budget, Row, certificate_error, file_error, leading, row, settings_error, value_error,
+};
+use crate::interrupt::{self, on_another_thread, on_this_thread};
+use crate::labels::Labels;
+use crate::position::{position_of, positions_of, read_game};
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+use pyo3::types::PyDict;
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use uttt::draft::Draft;
+use uttt::{
+    Cache, CacheError, Monitor, MoveAnalysis, MoveNotation, Position, Query, Solution, rows,
+};
+
+const LETTERS: MoveNotation = MoveNotation::Letters;
+
+#[pyclass(module = "uttt._native", frozen)]
+pub struct Solver {
+    /// `None` once it is closed. Calls from several threads take turns.
+    inner: Mutex<Option<uttt::Solver>>,
+    monitor: Monitor,
+}
+
+impl Solver {
+    fn with<R>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut uttt::Solver) -> PyResult<R>,
+    ) -> PyResult<R> {
+        let mut inner = self.inner.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let solver = inner.as_mut().ok_or_else(|| value_error("the solver is closed"))?;
+        self.monitor.resume();
+        let (result, warnings) = (work(solver)?, solver.take_warnings());
+        drop(inner);
+        convert::warn(py, warnings).map(|()| result)
+    }
+
+    /// Searches the positions side by side, and gives `take` what is found, in order.
+    fn each<Found: Send>(
+        &self,
+        positions: &Bound<'_, PyAny>,
+        budget: Budget,
+        search: fn(&mut uttt::Solver, &Position, &Query) -> Found,
+        mut take: impl FnMut(Position, Found, Duration) + Send,
+    ) -> PyResult<()> {
+        let (py, query) = (positions.py(), budget.query(Query::default().time)?);
+        let positions = positions_of(positions)?;
+        let run = |solver: &mut uttt::Solver| {
+            let Ok(()) =
+                solver.batch(positions.into_iter(), &query, search, |_, position, found, time| {
+                    take(position, found, time);
+                    Ok::<_, Infallible>(())
+                });
+        };
+        self.with(py, |solver| on_another_thread(py, &self.monitor, || run(solver)))
+    }
+}
+
+fn solution_row<'py>(
+    py: Python<'py>,
+    position: &Position,
+    solution: &Solution,
+    time: Duration,
+) -> PyResult<Row<'py>> {
+    row(py, &leading(py, position), &rows::solve(position, solution, time, LETTERS))
+}
+
+fn move_rows<'py>(
+    py: Python<'py>,
+    position: &Position,
+    analyses: &[MoveAnalysis],
+) -> PyResult<Vec<Row<'py>>> {
+    let leading = leading(py, position);
+    let cells = |analysis: &MoveAnalysis| {
+        rows::analyze(position, &analysis.solution, Some(analysis), LETTERS)
+    };
+    analyses.iter().map(|analysis| row(py, &leading, &cells(analysis))).collect()
+}
+
+#[pymethods]
+impl Solver {
+    #[new]
+    fn new(threads: Option<i128>, cache: Option<PathBuf>, memory: Option<i128>) -> PyResult<Self> {
+        let monitor = Monitor::polling(interrupt::is_signalled);
+        let settings = convert::settings(threads, memory)?.with_monitor(&monitor);
+        let mut solver = uttt::Solver::new(&settings).map_err(settings_error)?;
+        let cache = cache.map(|path| Cache::open(path, &monitor)).transpose();
+        solver.replace_cache(cache.map_err(|error| match error {
+            CacheError::Io { path, source } => file_error(&path, &source),
+            _ => value_error(error),
+        })?);
+        Ok(Self { inner: Mutex::new(Some(solver)), monitor })
+    }
+
+    fn solve<'py>(&self, position: &Bound<'py, PyAny>, budget: Budget) -> PyResult<Row<'py>> {
+        let (py, position, query) =
+            (position.py(), position_of(position)?, budget.query(Query::default().time)?);
+        let start = Instant::now();
+        let solution =
+            self.with(py, |solver| on_this_thread(py, || solver.solve(&position, &query)))?;
+        solution_row(py, &position, &solution, start.elapsed())
+    }
+
+    fn analyze<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        budget: Budget,
+    ) -> PyResult<Vec<Row<'py>>> {
+        let (py, position, query) =
+            (position.py(), position_of(position)?, budget.query(Query::default().time)?);
+        let analyses =
+            self.with(py, |solver| on_this_thread(py, || solver.analyze(&position, &query)))?;
+        move_rows(py, &position, &analyses)
+    }
+
+    fn solve_many<'py>(
+        &self,
+        positions: &Bound<'py, PyAny>,
+        budget: Budget,
+    ) -> PyResult<Vec<Row<'py>>> {
+        let (py, mut found) = (positions.py(), vec![]);
+        self.each(positions, budget, uttt::Solver::solve, |position, solution, time| {
+            found.push((position, solution, time));
+        })?;
+        found
+            .into_iter()
+            .map(|(position, solution, time)| solution_row(py, &position, &solution, time))
+            .collect()
+    }
+
+    fn analyze_many<'py>(
+        &self,
+        positions: &Bound<'py, PyAny>,
+        budget: Budget,
+    ) -> PyResult<Vec<Row<'py>>> {
+        let (py, mut found, mut rows) = (positions.py(), vec![], vec![]);
+        self.each(positions, budget, uttt::Solver::analyze, |position, analyses, _| {
+            found.push((position, analyses));
+        })?;
+        for (position, analyses) in found {
+            py.check_signals()?;
+            rows.extend(move_rows(py, &position, &analyses)?);
+        }
+        Ok(rows)
+    }
+
+    fn label<'py>(
+        &self,
+        positions: &Bound<'py, PyAny>,
+        budget: Budget,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let mut labels = Labels::default();
+        self.each(positions, budget, uttt::Solver::analyze, |position, analyses, _| {
+            labels.add(&position, &analyses);
+        })?;
+        labels.into_buffers(positions.py())
+    }
+
+    /// The rows of the moves, and those of the players.
+    fn review<'py>(
+        &self,
+        py: Python<'py>,
+        texts: Vec<String>,
+        rules: Option<&str>,
+        budget: Budget,
+    ) -> PyResult<[Vec<Row<'py>>; 2]> {
+        let query = budget.query(Some(uttt::Solver::REVIEW_TIME))?;
+        let read = |(text, number): (&String, usize)| {
+            read_game(py, text, rules)
+                .map_err(|error| value_error(format!("game {number}: {}", error.value(py))))
+        };
+        let games = texts.iter().zip(1..).map(read).collect::<PyResult<Vec<_>>>()?;
+        let (mut moves, mut gradebook) = (vec![], uttt::Gradebook::default());
+        let mut run = |solver: &mut uttt::Solver| {
+            let Ok(()) = solver.review_all(&games, &query, |index, turns| {
+                moves.extend(rows::review(&games[index], index + 1, &turns, LETTERS));
+                gradebook.add(&games[index], &turns);
+                Ok::<_, Infallible>(())
+            });
+        };
+        self.with(py, |solver| on_another_thread(py, &self.monitor, || run(solver)))?;
+        let moves = moves.iter().map(|cells| row(py, &[], cells));
+        let players = gradebook.players().iter().map(|grades| row(py, &[], &rows::summary(grades)));
+        Ok([moves.collect::<PyResult<_>>()?, players.collect::<PyResult<_>>()?])
+    }
+
+    fn certify<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        path: PathBuf,
+        budget: Budget,
+    ) -> PyResult<Row<'py>> {
+        let (py, position, query) =
+            (position.py(), position_of(position)?, budget.query(Query::default().time)?);
+        let (draft, start) =
+            (Draft::new(&path).map_err(|cause| file_error(&path, &cause))?, Instant::now());
+        let run = |solver: &mut uttt::Solver| {
+            let solution = solver.solve(&position, &query);
+            solver.write_certificate(&position, solution.value, draft.file()).map(|()| solution)
+        };
+        let written =
+            self.with(py, |solver| on_another_thread(py, &self.monitor, || run(solver)))?;
+        let solution = written.map_err(|error| certificate_error(&path, error))?;
+        draft.commit().map_err(|cause| file_error(&path, &cause))?;
+        solution_row(py, &position, &solution, start.elapsed())
+    }
+
+    fn close(&self, py: Python<'_>) -> PyResult<()> {
+        let solver = self.inner.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner).take();
+        let cache = solver.and_then(|mut solver| solver.replace_cache(None));
+        self.monitor.resume();
+        let close = || cache.map(Cache::close).unwrap_or_default();
+        convert::warn(py, on_another_thread(py, &self.monitor, close)?)
+    }
+}

@@ -1,0 +1,193 @@
+//! Going on with an interrupted batch.
+//!
+//! The output itself tells how far the work got: its rows are matched with those of the input. What it
+//! cannot tell is in a note beside it, which `docs/formats.md` describes.
+
+use super::input::{Entry, Row};
+use super::output::{Cell, Output};
+use super::status::bad_input;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use uttt::Value;
+
+const VERSION: u32 = 1;
+
+/// Each option that shapes the rows, if it has a value.
+pub type Options = BTreeMap<String, String>;
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    version: u32,
+    options: Options,
+    /// The length and the CRC-32 of the input, if that is a file.
+    input: Option<(u64, u32)>,
+    /// The rows from this byte on were cut short by an interruption.
+    cut_at: Option<u64>,
+}
+
+/// What a batch was asked, kept beside its output.
+pub struct Note {
+    output: PathBuf,
+    contents: Contents,
+}
+
+impl Note {
+    pub fn new(output: &Path, input: &Path, options: Options) -> Result<Self> {
+        let input = input.is_file().then(|| checksum(input)).transpose()?;
+        let contents = Contents { version: VERSION, options, input, cut_at: None };
+        Ok(Self { output: output.into(), contents })
+    }
+
+    fn path(&self) -> PathBuf {
+        let name = self.output.file_name().unwrap_or_default().to_string_lossy();
+        self.output.with_file_name(format!(".{name}.resume"))
+    }
+
+    pub fn write(&self) -> Result<()> {
+        let write = || {
+            let draft = uttt::draft::Draft::new(&self.path())?;
+            writeln!(draft.file(), "{}", serde_json::to_string(&self.contents)?)?;
+            draft.commit()
+        };
+        write().with_context(|| format!("cannot write {}", self.path().display()))
+    }
+
+    /// Says that the rows that come from now on are to be done again.
+    pub fn mark_cut(&mut self, has_rows: bool) -> Result<()> {
+        let written = if has_rows { self.output.metadata()?.len() } else { 0 };
+        self.contents.cut_at.get_or_insert(written);
+        self.write()
+    }
+
+    /// The rows that an earlier run left, if there are any. It fails if that run was another.
+    pub fn earlier_rows(&self) -> Result<Option<EarlierRows>> {
+        if self.output.metadata().is_ok_and(|output| output.len() == 0) || !self.output.exists() {
+            return Ok(None);
+        }
+        let refuse = |cause: String| Err(refusal(&self.output, &cause));
+        let text = match fs::read_to_string(self.path()) {
+            Ok(text) => text,
+            Err(error) => {
+                return refuse(format!(
+                    "its note, {}, cannot be read: {error}",
+                    self.path().display()
+                ));
+            }
+        };
+        let earlier = match serde_json::from_str::<Contents>(&text) {
+            Ok(earlier) if earlier.version == VERSION => earlier,
+            _ => {
+                return refuse(format!(
+                    "{} is no note that this release reads",
+                    self.path().display()
+                ));
+            }
+        };
+        let (then, now) = (&earlier.options, &self.contents.options);
+        if let Some(name) =
+            then.keys().chain(now.keys()).find(|name| then.get(*name) != now.get(*name))
+        {
+            let [then, now] =
+                [then, now].map(|options| options.get(name).map_or("not given", String::as_str));
+            return refuse(format!("{name} was {then}, and now it is {now}"));
+        }
+        if earlier.input.zip(self.contents.input).is_some_and(|(then, now)| then != now) {
+            return refuse("it was made from a different input".into());
+        }
+        let file = File::open(&self.output)
+            .with_context(|| format!("cannot read {}", self.output.display()))?;
+        let source = BufReader::new(file.take(earlier.cut_at.unwrap_or(u64::MAX)));
+        Ok(Some(EarlierRows { path: self.output.clone(), source, rows: 0, bytes: 0 }))
+    }
+}
+
+fn refusal(output: &Path, cause: &str) -> anyhow::Error {
+    bad_input(format!("--resume: cannot go on with {}: {cause}", output.display()))
+}
+
+fn checksum(path: &Path) -> Result<(u64, u32)> {
+    let read = || -> io::Result<_> {
+        let (mut source, mut hasher, mut length) =
+            (BufReader::new(File::open(path)?), crc32fast::Hasher::new(), 0);
+        loop {
+            let chunk = source.fill_buf()?;
+            let size = chunk.len();
+            if size == 0 {
+                return Ok((length, hasher.finalize()));
+            }
+            hasher.update(chunk);
+            source.consume(size);
+            length += size as u64;
+        }
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// An existing output, as far as it has been matched with the input.
+pub struct EarlierRows {
+    path: PathBuf,
+    source: BufReader<io::Take<File>>,
+    /// Of the positions that have all their rows.
+    pub rows: u64,
+    pub bytes: u64,
+}
+
+impl EarlierRows {
+    /// Passes the `count` rows of the next position, and returns their results. `None` if the output
+    /// ends before they do.
+    pub fn pass(
+        &mut self,
+        (row, entry): (&Row, &Entry),
+        (leading, count): (&[Cell], usize),
+        output: &mut Output,
+    ) -> Result<Option<Vec<Value>>> {
+        let (mut values, mut bytes) = (vec![], 0);
+        for _ in 0..count {
+            let (start, end) = output.skip_row(leading)?;
+            let mut found = vec![];
+            self.source.by_ref().take(start.len() as u64).read_to_end(&mut found)?;
+            if found != start {
+                let cause = format!(
+                    "its rows do not go on with line {} of the input, {}",
+                    row.line, entry.position
+                );
+                let is_at_end = start.starts_with(&found) || is_closing(&found);
+                return if is_at_end { Ok(None) } else { Err(refusal(&self.path, &cause)) };
+            }
+            found.clear();
+            self.source.read_until(end, &mut found)?;
+            if found.last() != Some(&end) {
+                return Ok(None);
+            }
+            bytes += (start.len() + found.len()) as u64;
+            // No other column that follows the position holds such a word.
+            let rest = String::from_utf8_lossy(&found);
+            values.push(
+                rest.split([',', '"']).find_map(|word| word.parse().ok()).unwrap_or_default(),
+            );
+        }
+        (self.rows, self.bytes) = (self.rows + count as u64, self.bytes + bytes);
+        Ok(Some(values))
+    }
+
+    /// Fails if there are rows left when the input has ended.
+    pub fn expect_end(&mut self, output: &Output) -> Result<()> {
+        let mut rest = vec![];
+        self.source.by_ref().take(1 << 20).read_to_end(&mut rest)?;
+        let is_header =
+            self.rows == 0 && !output.is_json() && rest.split(|&byte| byte == b'\n').count() <= 2;
+        if is_closing(&rest) || is_header {
+            return Ok(());
+        }
+        Err(refusal(&self.path, "it has more rows than the input"))
+    }
+}
+
+/// Whether nothing is left but the end of a JSON array.
+fn is_closing(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| b"\n[]".contains(byte))
+}

@@ -1,0 +1,220 @@
+//! Results as the rows of tables, for the command line and for Python alike.
+
+#![allow(missing_docs)]
+
+use crate::render::reason_text;
+use crate::{Game, Grades, Move, MoveAnalysis, MoveNotation, Player, Position, Solution, Turn};
+use serde::Serialize;
+use std::fmt::Display;
+use std::time::Duration;
+
+/// One value of a row.
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub enum Cell {
+    /// What is not known.
+    Empty,
+    Text(String),
+    /// A number that the user wrote, and that is passed on as it was written.
+    Numeral(String),
+    Count(u128),
+    Number(f64),
+    Flag(bool),
+}
+
+impl Cell {
+    pub fn text(value: impl Display) -> Self {
+        Some(value.to_string()).filter(|text| !text.is_empty()).map_or(Self::Empty, Self::Text)
+    }
+
+    pub fn maybe_text(value: Option<impl Display>) -> Self {
+        value.map_or(Self::Empty, Self::text)
+    }
+
+    pub fn maybe_count(value: Option<impl Into<u128>>) -> Self {
+        value.map_or(Self::Empty, |count| Self::Count(count.into()))
+    }
+
+    pub fn seconds(time: Duration) -> Self {
+        Self::Number(time.as_micros() as f64 / 1e6)
+    }
+
+    fn share(part: u64, whole: u64) -> Self {
+        match whole {
+            0 => Self::Empty,
+            _ => Self::Number((1e4 * part as f64 / whole as f64).round() / 1e4),
+        }
+    }
+}
+
+/// These follow `position` and `rules`.
+pub const SOLVE_COLUMNS: [&str; 8] =
+    ["result", "best_move", "plies", "estimate", "line", "depth", "nodes", "seconds"];
+
+pub fn solve(
+    position: &Position,
+    solution: &Solution,
+    time: Duration,
+    to: MoveNotation,
+) -> [Cell; 8] {
+    [
+        Cell::text(solution.value),
+        Cell::maybe_text(solution.best_move().map(|mv| to.write(position, &[mv]))),
+        Cell::maybe_count(solution.plies),
+        Cell::Number(solution.estimate),
+        Cell::text(to.write(position, &solution.line)),
+        Cell::maybe_count(solution.depth),
+        Cell::Count(solution.nodes.into()),
+        Cell::seconds(time),
+    ]
+}
+
+/// These too follow `position` and `rules`.
+pub const ANALYZE_COLUMNS: [&str; 19] = [
+    "ply",
+    "side",
+    "move",
+    "result",
+    "plies",
+    "estimate",
+    "best",
+    "sends_to",
+    "wins_board",
+    "line",
+    "depth",
+    "nodes",
+    "gives_free_move",
+    "x_boards",
+    "o_boards",
+    "cells_left",
+    "images",
+    "blocks_board",
+    "gives_board",
+];
+
+/// The board that a move sends the opponent to, unless it ends the game.
+pub fn sends_to(position: &Position, mv: Move) -> Option<String> {
+    let next = position.play(mv).ok().filter(|next| next.outcome().is_none())?;
+    Some(next.forced_board().map_or("free".into(), |board| board.to_string()))
+}
+
+/// A finished game has a solution and no move.
+pub fn analyze(
+    position: &Position,
+    solution: &Solution,
+    analysis: Option<&MoveAnalysis>,
+    to: MoveNotation,
+) -> [Cell; 19] {
+    let mv = analysis.map(|analysis| analysis.mv);
+    let boards_won = |player| Cell::Count(position.boards_won(player).into());
+    [
+        Cell::maybe_count(position.ply()),
+        Cell::text(position.side_to_move()),
+        Cell::maybe_text(mv.map(|mv| to.write(position, &[mv]))),
+        Cell::text(solution.value),
+        Cell::maybe_count(solution.plies),
+        Cell::Number(solution.estimate),
+        analysis.map_or(Cell::Empty, |analysis| Cell::Flag(analysis.is_best)),
+        Cell::maybe_text(mv.and_then(|mv| sends_to(position, mv))),
+        mv.map_or(Cell::Empty, |mv| Cell::Flag(position.wins_board(mv))),
+        Cell::text(to.write(position, &solution.line)),
+        Cell::maybe_count(solution.depth),
+        Cell::Count(solution.nodes.into()),
+        mv.map_or(Cell::Empty, |mv| Cell::Flag(position.gives_free_move(mv))),
+        boards_won(Player::X),
+        boards_won(Player::O),
+        Cell::Count(position.cells_left().into()),
+        Cell::maybe_count(mv.map(|mv| position.images_of(mv) as u128)),
+        mv.map_or(Cell::Empty, |mv| Cell::Flag(position.blocks_board(mv))),
+        mv.map_or(Cell::Empty, |mv| Cell::Flag(position.gives_board(mv))),
+    ]
+}
+
+pub const REVIEW_COLUMNS: [&str; 16] = [
+    "ply",
+    "side",
+    "position",
+    "move",
+    "result_before",
+    "result_after",
+    "verdict",
+    "best_move",
+    "estimate",
+    "rules",
+    "estimate_before",
+    "holding_moves",
+    "line",
+    "game",
+    "reason",
+    "player",
+];
+
+/// A row for each move of the game with this number.
+pub fn review(
+    game: &Game,
+    number: usize,
+    turns: &[Turn],
+    to: MoveNotation,
+) -> impl Iterator<Item = [Cell; 16]> {
+    turns.iter().filter_map(move |turn| {
+        let (played, position) = (turn.played_analysis()?, &turn.position);
+        let write = |mv: Move| to.write(position, &[mv]);
+        let holding: Vec<String> = turn.holding_moves().map(write).collect();
+        let separator = if holding.iter().any(|mv| mv.contains(' ')) { ", " } else { " " };
+        Some([
+            Cell::maybe_count(position.ply()),
+            Cell::text(position.side_to_move()),
+            Cell::text(position),
+            Cell::text(write(played.mv)),
+            Cell::text(turn.value),
+            Cell::text(played.solution.value),
+            Cell::text(turn.verdict()),
+            Cell::maybe_text(turn.best_move().map(write)),
+            Cell::Number(played.solution.estimate),
+            Cell::text(position.rules()),
+            Cell::Number(turn.estimate),
+            Cell::text(holding.join(separator)),
+            Cell::text(to.write(position, &played.solution.line)),
+            Cell::Count(number as u128),
+            Cell::maybe_text(turn.reason(played.mv).map(|reason| reason_text(&reason, to))),
+            Cell::text(game.player(position.side_to_move())),
+        ])
+    })
+}
+
+pub const SUMMARY_COLUMNS: [&str; 14] = [
+    "player",
+    "games",
+    "moves",
+    "blunders",
+    "wins_thrown",
+    "draws_thrown",
+    "dubious",
+    "best_moves",
+    "best_share",
+    "proved_moves",
+    "proved_share",
+    "proved_best_share",
+    "critical_moves",
+    "critical_best_share",
+];
+
+pub fn summary(grades: &Grades) -> [Cell; 14] {
+    let count = |count: u64| Cell::Count(count.into());
+    [
+        Cell::text(&grades.player),
+        count(grades.games),
+        count(grades.moves),
+        count(grades.blunders()),
+        count(grades.wins_thrown),
+        count(grades.draws_thrown),
+        count(grades.dubious),
+        count(grades.best_moves),
+        Cell::share(grades.best_moves, grades.moves),
+        count(grades.proved_moves),
+        Cell::share(grades.proved_moves, grades.moves),
+        Cell::share(grades.proved_best_moves, grades.proved_moves),
+        count(grades.critical_moves),
+        Cell::share(grades.critical_moves - grades.blunders(), grades.critical_moves),
+    ]
+}

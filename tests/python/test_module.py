@@ -1,0 +1,193 @@
+"""The Python module, as it is installed from its wheel."""
+
+import csv
+import dataclasses
+import importlib.metadata
+import math
+import os
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT, SAVED_GAME
+from pages import table
+
+import uttt
+
+LOST = (
+    "O;..@..OO.X;..X...X.X/....OOX.X/OXXO...../.XXO.O.O./O..X..X.O/"
+    "...X.XOOO/OOO.X..../....OX.X./..OXXX..O"
+)
+REPEATABLE = ["--threads", 1, "--no-cache"]
+
+
+@pytest.fixture
+def solver():
+    with uttt.Solver(threads=1, cache=None) as solver:
+        yield solver
+
+
+def answers(name):
+    with (ROOT / "tests" / "answers" / name).open() as file:
+        return list(csv.DictReader(file))
+
+
+def as_written(result):
+    """A result as the command line writes its row."""
+
+    def written(value):
+        if isinstance(value, float) and value.is_integer():
+            return str(int(value))
+        return (
+            "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        )
+
+    return {name: written(value) for name, value in dataclasses.asdict(result).items()}
+
+
+def test_it_comes_from_one_wheel_for_all_versions_with_its_types():
+    assert "site-packages" in uttt.__file__
+    distribution = importlib.metadata.distribution("uttt")
+    assert "cp311-abi3" in distribution.read_text("WHEEL")
+    assert {"py.typed", "_native.pyi"} <= {file.name for file in distribution.files}
+
+
+def test_positions_and_moves():
+    position = uttt.Position("ee ea ac", rules="open")
+    assert (position.side, position.ply, position.forced_board) == ("O", 3, "c")
+    assert position.legal_moves() == [f"c{cell}" for cell in "abcdefghi"]
+    after = position.play("ce")
+    assert after == position.play(np.int64(22)) == uttt.Position(str(after), "open") != position
+    assert after.cells[uttt.move_index("ce")] == "O" and uttt.move_name(22) == "ce"
+    assert eval(repr(after), vars(uttt)) == pickle.loads(pickle.dumps(after)) == after
+    assert uttt.Position(position.to("fen"), "open") == position
+    assert position._repr_svg_().startswith("<svg")
+    for number, image in enumerate(position.symmetries()):
+        assert image.play(uttt.mirror_move("ce", number)) == after.symmetries()[number]
+    assert len({image.canonical() for image in set(position.symmetries())}) == 1
+    end = uttt.Position(SAVED_GAME.read_text())
+    assert (end.outcome, end.legal_moves(), end.boards[:3]) == ("O", [], ["X", None, "O"])
+
+
+def test_results_have_the_command_lines_rows(solver):
+    [row] = table("solve", LOST, *REPEATABLE)
+    solution = solver.solve(LOST)
+    assert as_written(solution) | {"seconds": ""} == row | {"seconds": ""}
+    moves = solver.analyze(uttt.Position(LOST))
+    assert list(map(as_written, moves)) == table("analyze", LOST, *REPEATABLE)
+    assert pd.DataFrame(moves).equals(uttt.to_frame(moves))
+    assert list(uttt.to_frame(solution)) == list(row)
+    options = ["review", SAVED_GAME, "--depth", 1, *REPEATABLE]
+    game = SAVED_GAME.read_text()
+    assert list(map(as_written, solver.review(game, depth=1))) == table(*options)
+    assert list(map(as_written, solver.grade([game], depth=1))) == table(*options, "--summary")
+
+
+def test_labels_are_the_known_answers():
+    rows = answers("move-values.csv")
+    keys = list(dict.fromkeys((row["position"], row["rules"]) for row in rows))[::8]
+    positions = [uttt.Position(*key) for key in keys]
+    value, plies = np.full((2, len(keys), 81), np.nan)
+    for row in rows:
+        if (key := (row["position"], row["rules"])) in keys:
+            place = keys.index(key), uttt.move_index(row["move"])
+            value[place] = {"win": 1, "draw": 0.5, "loss": 0}[row["result"]]
+            plies[place] = float(row["plies"] or "nan")
+    solver = uttt.Solver(threads=2)
+    arrays = solver.label(iter(positions), distance=True)
+    np.testing.assert_array_equal(arrays["value"], value)
+    np.testing.assert_array_equal(arrays["plies"], plies)
+    assert arrays["legal"].dtype == bool and (arrays["legal"] == ~np.isnan(value)).all()
+    for position, planes, legal in zip(positions, arrays["planes"], arrays["legal"], strict=True):
+        assert list(planes[0]) == [mark == position.side for mark in position.cells]
+        assert list(planes[3, ::9]) == [owner == position.side for owner in position.boards]
+        assert (planes[2] == legal).all()
+    best = [{"win": 1, "draw": 0.5, "loss": 0}[one.result] for one in solver.solve_many(positions)]
+    assert best == list(np.nanmax(value, axis=1))
+    assert len(solver.analyze_many(positions)) == arrays["legal"].sum()
+
+
+def test_an_estimate_is_never_a_value(solver):
+    arrays = solver.label(["ee"], depth=2)
+    assert np.isnan(arrays["value"]).all()
+    assert (np.isfinite(arrays["estimate"]) == arrays["legal"]).all()
+    assert solver.label([])["value"].shape == (0, 81)
+
+
+def test_counts_and_samples():
+    assert uttt.perft("start", 4) == 55080
+    sampled = uttt.sample(5, range(10, 13), start="ee", rules="open", o="centre", seed=3)
+    options = ["-n", 5, "--ply", "10-12", "--rules", "open", "--o", "centre", "--seed", 3]
+    assert list(map(str, sampled)) == [row["position"] for row in table("sample", "ee", *options)]
+
+
+def test_certificates_and_the_cache():
+    with uttt.Solver(cache=Path("cache.bin")) as solver:
+        assert solver.certify(LOST, "proof.txt").result == "loss"
+        with pytest.raises(uttt.CertificateError):
+            solver.certify("start", "none.txt", nodes=10)
+    assert table("solve", LOST)[0]["nodes"] == "0" and not Path("none.txt").exists()
+    assert uttt.verify("proof.txt") == uttt.Claim(LOST, "standard", "loss")
+    Path("proof.txt").write_text(Path("proof.txt").read_text().replace("result loss", "result win"))
+    with pytest.raises(uttt.CertificateError, match="proof.txt: line"):
+        uttt.verify("proof.txt")
+    with pytest.raises(ValueError, match="closed"):
+        solver.solve(LOST)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda _: uttt.Position("ee ea cd"), ValueError, "X was sent to board a"),
+        (lambda _: uttt.Position(rules="chess"), ValueError, "chess"),
+        (lambda _: uttt.Position("ee").play("aa"), ValueError, "O was sent to board e"),
+        (lambda _: uttt.Position().play(81), ValueError, "from 0 to 80"),
+        (lambda _: uttt.Solver(threads=-1), ValueError, "threads cannot be -1"),
+        (lambda _: uttt.Solver(cache=SAVED_GAME), ValueError, "game-v1.txt"),
+        (lambda _: uttt.verify("missing.txt"), FileNotFoundError, "missing.txt"),
+        (lambda _: uttt.sample(9, 2, start="ee"), ValueError, "only 8"),
+        (lambda _: uttt.sample(1, policy="clever"), ValueError, "take-board"),
+        (lambda solver: solver.solve(3), TypeError, "not int"),
+        (lambda solver: solver.solve(LOST, time=math.nan), ValueError, "time"),
+        (lambda solver: solver.solve(LOST, ask="draw"), ValueError, "ask"),
+        (lambda solver: solver.label(LOST), TypeError, "many positions"),
+        (lambda solver: solver.label([LOST, "zz"]), ValueError, "position 1: "),
+        (lambda solver: solver.review(["ee", "ee aa"]), ValueError, "game 2: "),
+    ],
+)
+def test_mistakes_raise_ordinary_exceptions(solver, call, error, message):
+    with pytest.raises(error, match=message):
+        call(solver)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda solver: solver.solve("ee", time=math.inf),
+        lambda solver: solver.analyze("ee", time=math.inf),
+        lambda solver: solver.label(["ee"] * 50, time=math.inf),
+        lambda solver: solver.review(["ee ea"] * 3, time=math.inf),
+        lambda _: uttt.perft("start", 30),
+        lambda _: uttt.sample(10**6, policy="engine"),
+    ],
+)
+def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(call):
+    solver = uttt.Solver(threads=2)
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        call(solver)
+    assert solver.solve(LOST).result == "loss"
+
+
+def test_the_example_learns_something():
+    command = [sys.executable, ROOT / "python" / "examples" / "learn.py", "1000"]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    model, chance = map(int, re.findall(r"(\d+)%", output))
+    assert model > chance + 5

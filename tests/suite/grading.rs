@@ -1,0 +1,112 @@
+//! Reviews of many games and of single moves, and the sums for each player.
+
+use crate::helpers::{DRAWN, LOST, Row, Sandbox, project_file, rows, uttt};
+use crate::reference::random_games;
+use std::fmt::Write;
+use uttt::{Rules, Value};
+
+fn number(row: &Row, column: &str) -> usize {
+    row[column].parse().unwrap()
+}
+
+#[test]
+fn the_sums_of_a_table_of_moves_are_the_references() {
+    let (mut table, mut rng) =
+        (String::from("Player,rules,position,move\n"), fastrand::Rng::with_seed(1));
+    // Moves, wins thrown, draws thrown and critical moves, for each of two players.
+    let mut expected = [[0; 4]; 2];
+    for (index, (game, position)) in
+        Rules::ALL.iter().flat_map(|&rules| random_games(rules, 10).take(40)).enumerate()
+    {
+        let mv = rng.choice(position.legal_moves().collect::<Vec<_>>()).unwrap();
+        writeln!(table, "p{},{},{position},{mv}", index % 2, position.rules()).unwrap();
+        let value = game.solve().0;
+        let is_worse = |mv| game.play(mv).solve().0.for_opponent() != value;
+        let counts = [
+            true,
+            is_worse(mv) && value == Value::Win,
+            is_worse(mv) && value == Value::Draw,
+            position.legal_moves().any(is_worse),
+        ];
+        expected[index % 2]
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(sum, counts)| *sum += usize::from(counts));
+    }
+    let summary = Sandbox::new()
+        .pipe("review - --summary --time none --format csv --threads 2", table)
+        .rows();
+    for (row, expected) in summary.iter().zip(expected) {
+        assert_eq!(
+            ["moves", "wins_thrown", "draws_thrown", "critical_moves"]
+                .map(|name| number(row, name)),
+            expected
+        );
+        assert_eq!(number(row, "best_moves"), expected[0] - expected[1] - expected[2]);
+        assert!(row["proved_share"] == "1" && expected[1] > 0 && expected[2] > 0);
+    }
+    assert_eq!(summary.iter().map(|row| &row["player"]).collect::<Vec<_>>(), ["p0", "p1"]);
+}
+
+#[test]
+fn an_estimate_is_not_counted_as_proved() {
+    let summary = uttt("review ee ea ac --depth 2 --summary --format csv", &[]).rows();
+    let columns = ["player", "moves", "proved_moves", "proved_best_share", "critical_best_share"];
+    assert_eq!(columns.map(|name| &*summary[0][name]), ["X", "2", "0", "", ""]);
+    assert!(uttt("review ee ea ac --depth 2 --summary", &[]).text().contains("wins thrown"));
+}
+
+#[test]
+fn a_record_is_reviewed_alike_on_any_threads() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("simulate --games 5 --x take-board --rules tied-both --record games.csv", &[DRAWN])
+        .text();
+    let review = |options: &str| {
+        sandbox.run(&format!("review games.csv --no-cache --format csv {options}"), &[]).rows()
+    };
+    let verdicts = |rows: Vec<Row>| {
+        rows.iter()
+            .map(|row| ["game", "player", "rules", "move", "verdict"].map(|name| row[name].clone()))
+            .collect::<Vec<_>>()
+    };
+    let one = verdicts(review("--threads 1"));
+    assert_eq!(verdicts(review("--threads 3")), one);
+    assert_eq!(one[1][..3], ["1", "take-board", "tied-both"]);
+    let summary = review("--summary");
+    assert_eq!([number(&summary[0], "games"), number(&summary[1], "games")], [5, 5]);
+    let blunders = one.iter().filter(|row| row[4] == "blunder").count();
+    assert_eq!(summary.iter().map(|row| number(row, "blunders")).sum::<usize>(), blunders);
+}
+
+#[test]
+fn a_matchs_record_swaps_the_names_by_the_line() {
+    let run = Sandbox::new().pipe(
+        "review - --names ours theirs --alternate --depth 1 --format csv",
+        "e5 d6\n\ne5\na1 b2\n",
+    );
+    let players: Vec<String> =
+        run.rows().iter().map(|row| format!("{} {}", row["game"], row["player"])).collect();
+    assert_eq!(players, ["1 ours", "1 theirs", "3 ours", "4 theirs", "4 ours"]);
+}
+
+#[test]
+fn tables_keep_their_ids_and_name_their_bad_rows() {
+    let text = format!("id,position,moves\nfirst,,ee ea\nbad,{LOST},aa\n=last,{LOST},ch\n");
+    let run = Sandbox::new().pipe("review - --depth 1 --format csv", text);
+    run.says(2, "line 3: moves: move 1 for O, `aa`: O was sent to board c");
+    let named: Vec<String> =
+        rows(&run.stdout).iter().map(|row| format!("{} {}", row["id"], row["game"])).collect();
+    assert_eq!(named, ["first 1", "first 1", "'=last 3"]);
+    let one_column =
+        Sandbox::new().pipe("review - --depth 1 --format csv", "moves\nee ea\nee eb\n").rows();
+    assert_eq!(one_column[3]["game"], "2");
+}
+
+#[test]
+fn a_reviews_own_rows_are_read_back_as_its_game() {
+    let options = "--depth 1 --threads 1 --no-cache --format csv";
+    let first =
+        uttt(&format!("review {options}"), &[&project_file("tests/samples/game-v1.txt")]).text();
+    assert_eq!(Sandbox::new().pipe(&format!("review - {options}"), first.clone()).text(), first);
+}
