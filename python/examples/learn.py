@@ -1,6 +1,6 @@
 """From nothing to a model that picks moves, scored against perfect play.
 
-It needs scikit-learn. Its one argument is the number of positions, 5,000 by default.
+It needs scikit-learn. Its one argument is the number of positions, 2,000 by default.
 """
 
 import sys
@@ -26,7 +26,7 @@ def features(planes: NDArray[Any], rows: NDArray[Any], moves: NDArray[Any]) -> N
     )
 
 
-count = int(sys.argv[1]) if len(sys.argv) > 1 else 5000
+count = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
 arrays = uttt.Solver().label(uttt.sample(count, ply=(42, 50), policy="engine"))
 legal, value = arrays["legal"], arrays["value"]
 assert not np.isnan(value[legal]).any(), "leaving out the hard ones would bias the score"

@@ -6,6 +6,7 @@ use crate::position::{Position, position_of};
 use pyo3::prelude::*;
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use uttt::{Monitor, Perft, Sampler};
 
@@ -28,8 +29,11 @@ pub fn sample(
 ) -> PyResult<Vec<Position>> {
     let (py, start, settings) =
         (start.py(), position_of(start)?, convert::settings(threads, None)?);
-    let (count, plies) =
+    let (count, plies): (usize, RangeInclusive<u8>) =
         (in_range("count", count)?, in_range("ply", plies[0])?..=in_range("ply", plies[1])?);
+    if plies.is_empty() || *plies.end() > 80 || start.ply() > Some(u32::from(*plies.end())) {
+        return Err(value_error("ply must be a rising range, from that of the start to 80"));
+    }
     let [x, o] = policies.map(|name| name.parse().map_err(value_error));
     let sampler =
         Sampler::from_position(&start, plies, [x?, o?], in_range("seed", seed)?, &settings);

@@ -3,7 +3,7 @@
 use crate::convert::{value_error, warn};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyTuple, PyType};
 use uttt::{BoardStatus, Game, Move, Notation, Outcome, Reader, Square, Symmetry, render};
 
 /// A legal position under a rule set. It never changes: `play` returns a new one.
@@ -14,29 +14,55 @@ use uttt::{BoardStatus, Game, Move, Notation, Outcome, Reader, Square, Symmetry,
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Position(pub uttt::Position);
 
-pub fn read_game(py: Python<'_>, text: &str, rules: Option<&str>) -> PyResult<Game> {
+fn reader(rules: Option<&str>) -> PyResult<Reader> {
     let mut reader =
         Reader::new(rules.map(str::parse).transpose().map_err(value_error)?.unwrap_or_default());
     reader.overrides_rules = rules.is_some();
-    let reading = reader.read(text).map_err(value_error)?;
+    Ok(reader)
+}
+
+fn read_game(py: Python<'_>, text: &str, rules: Option<&str>) -> PyResult<Game> {
+    let reading = reader(rules)?.read(text).map_err(value_error)?;
     warn(py, reading.warnings)?;
     Ok(reading.game)
 }
 
-/// A `Position`, or a text that is read as one.
+/// Each text may hold several.
+pub fn read_games(py: Python<'_>, texts: &[String], rules: Option<&str>) -> PyResult<Vec<Game>> {
+    let (reader, mut games) = (reader(rules)?, vec![]);
+    for reading in texts.iter().flat_map(|text| reader.read_all(text)) {
+        let at_fault = |cause: &dyn std::fmt::Display| {
+            value_error(format!("game {}: {cause}", games.len() + 1))
+        };
+        let reading = reading.map_err(|error| at_fault(&error))?;
+        if reading.game.moves().is_empty() {
+            return Err(at_fault(&"there are no moves to review"));
+        }
+        warn(py, reading.warnings)?;
+        games.push(reading.game);
+    }
+    Ok(games)
+}
+
+/// A `Position` or a text, or either in a pair with the rules that it is to have.
 pub fn position_of(given: &Bound<'_, PyAny>) -> PyResult<uttt::Position> {
     if let Ok(position) = given.cast::<Position>() {
         return Ok(position.get().0);
     }
-    let text: String = given.extract().map_err(|_| type_error("a Position or a str", given))?;
-    Ok(read_game(given.py(), &text, None)?.position())
+    let (given, rules): (_, Option<String>) = match given.cast::<PyTuple>() {
+        Ok(pair) => pair.extract()?,
+        Err(_) => (given.clone(), None),
+    };
+    let text = match given.cast::<Position>() {
+        Ok(position) if rules.is_none() => return Ok(position.get().0),
+        Ok(position) => position.get().0.to_string(),
+        Err(_) => given.extract().map_err(|_| type_error("a Position or a str", &given))?,
+    };
+    Ok(read_game(given.py(), &text, rules.as_deref())?.position())
 }
 
 /// An error names the index of the position.
 pub fn positions_of(given: &Bound<'_, PyAny>) -> PyResult<Vec<uttt::Position>> {
-    if given.is_instance_of::<pyo3::types::PyString>() {
-        return Err(type_error("many positions, such as a list", given));
-    }
     let py = given.py();
     let read = |(index, item): (usize, PyResult<Bound<'_, PyAny>>)| {
         py.check_signals()?;

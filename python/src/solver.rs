@@ -5,19 +5,20 @@ use crate::convert::{
 };
 use crate::interrupt::{self, on_another_thread, on_this_thread};
 use crate::labels::Labels;
-use crate::position::{position_of, positions_of, read_game};
+use crate::position::{position_of, positions_of, read_games};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
 use pyo3::types::PyDict;
 use std::convert::Infallible;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 use uttt::draft::Draft;
 use uttt::{
     Cache, CacheError, Monitor, MoveAnalysis, MoveNotation, Position, Query, Solution, rows,
 };
 
+const RETRY: Duration = Duration::from_millis(1);
 const LETTERS: MoveNotation = MoveNotation::Letters;
 
 #[pyclass(module = "uttt._native", frozen)]
@@ -25,15 +26,33 @@ pub struct Solver {
     /// `None` once it is closed. Calls from several threads take turns.
     inner: Mutex<Option<uttt::Solver>>,
     monitor: Monitor,
+    /// The process that made it, if it has threads that a fork would lack.
+    process: Option<u32>,
 }
 
 impl Solver {
+    fn wait_for_turn(&self, py: Python<'_>) -> PyResult<MutexGuard<'_, Option<uttt::Solver>>> {
+        if self.process.is_some_and(|process| process != std::process::id()) {
+            return Err(PyRuntimeError::new_err(
+                "this solver was made before a fork; make one in each process",
+            ));
+        }
+        loop {
+            match self.inner.try_lock() {
+                Ok(inner) => return Ok(inner),
+                Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+                Err(TryLockError::WouldBlock) => py.detach(|| std::thread::sleep(RETRY)),
+            }
+            py.check_signals()?;
+        }
+    }
+
     fn with<R>(
         &self,
         py: Python<'_>,
         work: impl FnOnce(&mut uttt::Solver) -> PyResult<R>,
     ) -> PyResult<R> {
-        let mut inner = self.inner.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let mut inner = self.wait_for_turn(py)?;
         let solver = inner.as_mut().ok_or_else(|| value_error("the solver is closed"))?;
         self.monitor.resume();
         let (result, warnings) = (work(solver)?, solver.take_warnings());
@@ -95,7 +114,8 @@ impl Solver {
             CacheError::Io { path, source } => file_error(&path, &source),
             _ => value_error(error),
         })?);
-        Ok(Self { inner: Mutex::new(Some(solver)), monitor })
+        let process = (settings.threads > 1 || solver.cache().is_some()).then(std::process::id);
+        Ok(Self { process, inner: Mutex::new(Some(solver)), monitor })
     }
 
     fn solve<'py>(&self, position: &Bound<'py, PyAny>, budget: Budget) -> PyResult<Row<'py>> {
@@ -171,11 +191,7 @@ impl Solver {
         budget: Budget,
     ) -> PyResult<[Vec<Row<'py>>; 2]> {
         let query = budget.query(Some(uttt::Solver::REVIEW_TIME))?;
-        let read = |(text, number): (&String, usize)| {
-            read_game(py, text, rules)
-                .map_err(|error| value_error(format!("game {number}: {}", error.value(py))))
-        };
-        let games = texts.iter().zip(1..).map(read).collect::<PyResult<Vec<_>>>()?;
+        let games = read_games(py, &texts, rules)?;
         let (mut moves, mut gradebook) = (vec![], uttt::Gradebook::default());
         let mut run = |solver: &mut uttt::Solver| {
             let Ok(()) = solver.review_all(&games, &query, |index, turns| {
@@ -212,7 +228,7 @@ impl Solver {
     }
 
     fn close(&self, py: Python<'_>) -> PyResult<()> {
-        let solver = self.inner.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner).take();
+        let solver = self.wait_for_turn(py)?.take();
         let cache = solver.and_then(|mut solver| solver.replace_cache(None));
         self.monitor.resume();
         let close = || cache.map(Cache::close).unwrap_or_default();

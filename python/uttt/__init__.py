@@ -8,10 +8,14 @@
 A `result` is only ever proved, and is for the side to move. Guesses are in `estimate`.
 """
 
+from importlib.metadata import version
+
 from ._jobs import perft, sample, verify
 from ._native import CertificateError, Position, mirror_move, move_index, move_name
 from ._rows import Claim, Grades, MoveAnalysis, Result, ReviewedMove, Solution, to_frame
 from ._solver import Solver
+
+__version__ = version("uttt")
 
 __all__ = [
     "CertificateError",

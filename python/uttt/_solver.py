@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,10 @@ from . import _native
 from ._native import Position
 from ._rows import Grades, MoveAnalysis, ReviewedMove, Solution
 
+if TYPE_CHECKING:
+    import pandas
+
+Positions: TypeAlias = "Iterable[Position | str] | pandas.DataFrame"
 Ask = Literal["win", "loss"] | None
 Engine = Literal["auto", "alpha-beta", "proof"] | None
 
@@ -24,6 +28,41 @@ ARRAYS: dict[str, tuple[type, tuple[int, ...]]] = {
 }
 
 
+def _whole(name: str, number: float | None) -> int | None:
+    if number is None or isinstance(number, int):
+        return number
+    if not float(number).is_integer():
+        raise ValueError(f"{name} must be a whole number, not {number}")
+    return int(number)
+
+
+def _budget(
+    time: float | None,
+    nodes: int | None,
+    depth: int | None,
+    distance: bool = False,
+    ask: Ask = None,
+    engine: Engine = None,
+) -> tuple[float | None, int | None, int | None, bool, Ask, Engine]:
+    if isinstance(time, str):
+        raise TypeError(f"time is a number of seconds, not {time!r}")
+    return time, _whole("nodes", nodes), _whole("depth", depth), bool(distance), ask, engine
+
+
+def _with_rules(
+    positions: Positions, rules: str | None
+) -> Iterable[tuple[Position | str, str | None]]:
+    """Each position with its rules: those that are given, or else a DataFrame's own."""
+    if isinstance(positions, str):
+        raise TypeError("expected many positions, such as a list, not str")
+    if hasattr(positions, "columns"):
+        frame: pandas.DataFrame = positions
+        if rules is None and "rules" in frame.columns:
+            return zip(frame["position"], frame["rules"], strict=True)
+        positions = frame["position"]
+    return ((position, rules) for position in positions)
+
+
 class Solver:
     """Proves what its budget allows, and estimates the rest.
 
@@ -33,6 +72,9 @@ class Solver:
     A budget is for each position: `time` in seconds, `nodes`, or `depth` in plies. With none of them
     it is 30 seconds, and `time=math.inf` is no limit. `distance` also proves the plies to the end.
     `ask` proves only whether the mover wins, or only whether it loses.
+
+    A text does not tell its rules, so it is standard unless `rules` are given. Many positions may also
+    be a DataFrame with the columns `position` and `rules`.
 
     Calls release the GIL and stop on Ctrl-C. Those from several threads take turns.
     """
@@ -52,12 +94,17 @@ class Solver:
         time: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        rules: str | None = None,
         distance: bool = False,
         ask: Ask = None,
         engine: Engine = None,
     ) -> Solution:
         """The result with best play, the move that gets it, and a line."""
-        return Solution(*self._native.solve(position, (time, nodes, depth, distance, ask, engine)))
+        return Solution(
+            *self._native.solve(
+                (position, rules), _budget(time, nodes, depth, distance, ask, engine)
+            )
+        )
 
     def analyze(
         self,
@@ -66,51 +113,61 @@ class Solver:
         time: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        rules: str | None = None,
         distance: bool = False,
         ask: Ask = None,
         engine: Engine = None,
     ) -> list[MoveAnalysis]:
         """Every legal move, best first. A finished game has none."""
-        rows = self._native.analyze(position, (time, nodes, depth, distance, ask, engine))
+        rows = self._native.analyze(
+            (position, rules), _budget(time, nodes, depth, distance, ask, engine)
+        )
         return [MoveAnalysis(*row) for row in rows]
 
     def solve_many(
         self,
-        positions: Iterable[Position | str],
+        positions: Positions,
         *,
         time: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        rules: str | None = None,
         distance: bool = False,
         ask: Ask = None,
         engine: Engine = None,
     ) -> list[Solution]:
         """As `solve` for each position, side by side on all the threads."""
-        rows = self._native.solve_many(positions, (time, nodes, depth, distance, ask, engine))
+        rows = self._native.solve_many(
+            _with_rules(positions, rules), _budget(time, nodes, depth, distance, ask, engine)
+        )
         return [Solution(*row) for row in rows]
 
     def analyze_many(
         self,
-        positions: Iterable[Position | str],
+        positions: Positions,
         *,
         time: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        rules: str | None = None,
         distance: bool = False,
         ask: Ask = None,
         engine: Engine = None,
     ) -> list[MoveAnalysis]:
         """The moves of all the positions in one list, searched side by side."""
-        rows = self._native.analyze_many(positions, (time, nodes, depth, distance, ask, engine))
+        rows = self._native.analyze_many(
+            _with_rules(positions, rules), _budget(time, nodes, depth, distance, ask, engine)
+        )
         return [MoveAnalysis(*row) for row in rows]
 
     def label(
         self,
-        positions: Iterable[Position | str],
+        positions: Positions,
         *,
         time: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        rules: str | None = None,
         distance: bool = False,
         ask: Ask = None,
         engine: Engine = None,
@@ -124,7 +181,9 @@ class Solver:
         planes    bool (n, 6, 81): the mover's marks, the opponent's, the legal moves, and the cells
                   of the mover's boards, of the opponent's, and of tied ones
         """
-        buffers = self._native.label(positions, (time, nodes, depth, distance, ask, engine))
+        buffers = self._native.label(
+            _with_rules(positions, rules), _budget(time, nodes, depth, distance, ask, engine)
+        )
         return {
             name: np.frombuffer(buffers[name], kind).reshape(-1, *shape)
             for name, (kind, shape) in ARRAYS.items()
@@ -138,6 +197,7 @@ class Solver:
         time: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        rules: str | None = None,
         distance: bool = False,
         ask: Ask = None,
         engine: Engine = None,
@@ -147,7 +207,9 @@ class Solver:
         If nothing is proved within the budget, it raises CertificateError and writes nothing.
         """
         return Solution(
-            *self._native.certify(position, path, (time, nodes, depth, distance, ask, engine))
+            *self._native.certify(
+                (position, rules), path, _budget(time, nodes, depth, distance, ask, engine)
+            )
         )
 
     def review(
@@ -161,7 +223,7 @@ class Solver:
     ) -> list[ReviewedMove]:
         """Judges each move of one game, or of many side by side.
 
-        A game is a text, such as its moves. The budget is for each whole game, 50 seconds by default.
+        A text holds the moves of one game, or several games. The budget is for each whole game, 50 seconds by default.
         """
         rows, _ = self._review(games, rules, time, nodes, depth)
         return [ReviewedMove(*row) for row in rows]
@@ -188,7 +250,7 @@ class Solver:
         depth: int | None,
     ) -> list[list[tuple[Any, ...]]]:
         texts = [games] if isinstance(games, str) else list(games)
-        return self._native.review(texts, rules, (time, nodes, depth, False, None, None))
+        return self._native.review(texts, rules, _budget(time, nodes, depth))
 
     def close(self) -> None:
         """Saves the cache and frees the memory. That also happens when the solver is collected."""

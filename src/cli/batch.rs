@@ -31,7 +31,6 @@ pub struct Batch {
     pub replies: Option<Vec<Vec<Cell>>>,
     /// For a later `--resume`.
     pub note: Option<Note>,
-    has_begun: bool,
     bad_rows: u64,
     /// The kinds of remark on rows that have been told.
     told: HashSet<String>,
@@ -76,7 +75,6 @@ impl Batch {
             has_row_for_each_move: false,
             replies: None,
             note: None,
-            has_begun: false,
             bad_rows: 0,
             told: HashSet::new(),
             output,
@@ -190,23 +188,16 @@ impl Batch {
             self.warn(solver);
             let report_row = |batch: &mut Self, entry: &Entry| {
                 let Some((found, is_cut_short)) = found else { return Ok(()) };
-                batch.keep_note(is_cut_short);
-                report(batch, solver, entry, found, time)
+                report(batch, solver, entry, found, time).map(|()| batch.keep_note(is_cut_short))
             };
             row.and_then(|row| self.settle(row, report_row)).inspect_err(|_| input.close())
         });
         self.end(result, |_| ())
     }
 
-    /// The note is written with the first new row, since until then an older output stands.
     fn keep_note(&mut self, is_cut_short: bool) {
         let Some(note) = &mut self.note else { return };
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
-        let written = match (is_cut_short, is_first) {
-            (true, _) => note.mark_cut(self.output.has_written()),
-            (false, true) => note.write(),
-            (false, false) => Ok(()),
-        };
+        let written = note.keep_up_with(&self.output, is_cut_short);
         if let Err(error) = written {
             let warning = format!("--resume will not be possible: {error:#}");
             self.progress.suspend(|| status::tell("warning", warning));

@@ -99,10 +99,10 @@ impl DataSetOptions {
             Batch::new(input, (output, kept), query.time, monitor).writing_moves(self.to);
         batch.has_row_for_each_move = job == Job::Analyze;
         batch.replies = self.line_by_line.then(Vec::new);
-        let (mut tally, note) = (self.tally.start()?, note.transpose()?);
+        let (mut tally, mut note) = (self.tally.start()?, note.transpose()?);
         if self.resume {
             let cause = "--resume needs many positions, and an --output file in CSV or JSON";
-            if let Some(earlier) = note.as_ref().ok_or_else(|| bad_input(cause))?.earlier_rows()? {
+            if let Some(earlier) = note.as_mut().ok_or_else(|| bad_input(cause))?.earlier_rows()? {
                 batch.pass(earlier, |value| tally.add(value, query.ask))?;
             }
         }

@@ -1,6 +1,6 @@
 //! Games and positions as the user gives them: as words, or in a file.
 
-use super::input::{Lines, Listed, games_of_table};
+use super::input::{GameTable, Lines, Listed, games_of_table};
 use super::options::ReadingOptions;
 use super::status::{self, bad_input, open_named};
 use anyhow::{Context, Result};
@@ -40,6 +40,8 @@ pub struct Numbered {
     /// Counted from 1.
     pub number: usize,
     pub id: Option<String>,
+    /// Whether it is made of the rows of a table of single moves.
+    pub has_single_moves: bool,
     pub game: Result<Game>,
 }
 
@@ -55,38 +57,43 @@ pub fn open(
         return Ok(of_text(&text, "", words, options));
     };
     let (text, name) = read_file(file)?;
-    let Some(rows) = games_of_table(&text, options)? else {
+    let Some(GameTable { games: rows, has_single_moves }) = games_of_table(&text, options)? else {
         return Ok(of_text(&text, &format!("{name}: "), words, options));
     };
     if rows.is_empty() {
         return Err(bad_input(format!("{name}: the table has no rows")));
     }
     let mut told = HashSet::new();
-    let game = |(Listed { line, id, reading }, number)| {
+    let game = |(Listed { line, number, id, reading }, place_in_file)| {
         let place = format!("{name}, line {line}: ");
         let reading = reading.map_err(|cause| bad_input(format!("{place}{cause}")));
         Numbered {
-            number,
+            number: number.unwrap_or(place_in_file),
             id,
+            has_single_moves,
             game: reading.and_then(|read| finish(read, &place, options, &mut told)),
         }
     };
     Ok(rows.into_iter().zip(1..).map(game).collect())
 }
 
-/// Each line of a file that is not blank is a game, and has that line's number.
+/// Each line of a file is a game, and has that line's number. Blank lines count, and comments do not.
 pub fn open_lines(file: &Path, options: &ReadingOptions) -> Result<Vec<Numbered>> {
     let ((text, name), mut told) = (read_file(file)?, HashSet::new());
-    let game = |(line, number)| {
-        let place = format!("{name}, line {number}: ");
-        let reading = options.reader().read(line).map_err(|error| refusal(&place, &error, &[]));
-        Numbered {
-            number,
-            id: None,
-            game: reading.and_then(|read| finish(read, &place, options, &mut told)),
+    let lines = text.lines().zip(1..).filter(|(text, _)| !text.trim_start().starts_with('#'));
+    let mut games = vec![];
+    for ((text, line), number) in lines.zip(1..).filter(|((text, _), _)| !text.trim().is_empty()) {
+        let place = format!("{name}, line {line}: ");
+        let reading = options.reader().read(text).map_err(|error| refusal(&place, &error, &[]));
+        let game = reading.and_then(|read| finish(read, &place, options, &mut told));
+        if let (true, Err(error)) = (games.is_empty(), &game) {
+            return Err(bad_input(format!(
+                "--alternate: a title would swap the sides of all the games: {error}"
+            )));
         }
-    };
-    Ok(text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(game).collect())
+        games.push(Numbered { number, id: None, has_single_moves: false, game });
+    }
+    Ok(games)
 }
 
 fn read_file(file: &Path) -> Result<(String, String)> {
@@ -104,6 +111,7 @@ fn of_text(text: &str, place: &str, words: &[String], options: &ReadingOptions) 
         Numbered {
             number,
             id: None,
+            has_single_moves: false,
             game: reading.and_then(|read| finish(read, &place, options, &mut told)),
         }
     };
@@ -151,6 +159,7 @@ pub struct Games {
     pub numbers: Vec<usize>,
     /// Empty, unless they come from a table with an `id` column.
     pub ids: Vec<String>,
+    pub has_single_moves: bool,
     pub skipped: u64,
 }
 
@@ -167,7 +176,8 @@ impl Games {
 /// Reports the bad ones of several games. It fails if there is no other.
 pub fn good_ones(read: Vec<Numbered>) -> Result<Games> {
     let (is_one, mut good) = (read.len() == 1, Games::default());
-    for Numbered { number, id, game } in read {
+    for Numbered { number, id, game, has_single_moves } in read {
+        good.has_single_moves = has_single_moves;
         match game {
             Ok(game) => {
                 good.list.push(game);

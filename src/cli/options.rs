@@ -302,7 +302,7 @@ impl PolicyOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct CacheFile {
     /// The file of solved positions [default: `$UTTT_CACHE`, or uttt/cache.bin in your data directory]
     #[arg(long, value_name = "FILE", global = true)]

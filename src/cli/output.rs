@@ -1,6 +1,7 @@
 //! Results on their way out, as text, CSV or JSON.
 
 use super::draft::Contents;
+use super::options::CacheFile;
 use super::status::bad_input;
 use anstream::AutoStream;
 use anyhow::{Context, Result};
@@ -42,12 +43,15 @@ pub struct OutputOptions {
     /// Write the results here, not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// The option that named the file, if that is not `--output`.
+    #[arg(skip)]
+    option: Option<&'static str>,
 }
 
 impl OutputOptions {
     /// For a further file of results.
-    pub fn of_file(path: &Path) -> Self {
-        Self { format: None, output: Some(path.into()) }
+    pub fn of_csv(option: &'static str, path: &Path) -> Self {
+        Self { format: Some(Format::Csv), output: Some(path.into()), option: Some(option) }
     }
 
     pub const fn chosen_format(&self) -> Option<Format> {
@@ -148,7 +152,10 @@ impl Output {
     }
 
     pub fn open_as(format: Format, options: &OutputOptions, columns: Vec<&str>) -> Result<Self> {
-        options.path().inspect(|path| format.contents().check_name("--output", path));
+        let option = options.option.unwrap_or("--output");
+        // Even a command that has no use for the cache must spare it.
+        protect(option, options.path(), &[("the cache", CacheFile::default().path().as_deref())])?;
+        options.path().inspect(|path| format.contents().check_name(option, path));
         let is_new_file = options.path().is_some_and(|path| path.symlink_metadata().is_err());
         let open = |path: &Path| {
             let file = File::options().append(true).create(true).open(path);
@@ -171,8 +178,9 @@ impl Output {
         matches!(self.format, Format::Json | Format::Jsonl)
     }
 
-    pub const fn has_written(&self) -> bool {
-        self.has_written
+    /// What is about to be written, if nothing has been yet.
+    pub fn first_bytes(&self) -> Option<&[u8]> {
+        (!self.has_written).then_some(&self.waiting)
     }
 
     pub fn is_text(&self) -> bool {

@@ -19,12 +19,17 @@ const VERSION: u32 = 1;
 /// Each option that shapes the rows, if it has a value.
 pub type Options = BTreeMap<String, String>;
 
+/// A length and a CRC-32.
+type Checksum = (u64, u32);
+
 #[derive(Serialize, Deserialize)]
 struct Contents {
     version: u32,
     options: Options,
-    /// The length and the CRC-32 of the input, if that is a file.
-    input: Option<(u64, u32)>,
+    /// Of the input, if that is a file.
+    input: Option<Checksum>,
+    /// Of the output's first bytes, so that the note cannot pass for that of another output.
+    start: Checksum,
     /// The rows from this byte on were cut short by an interruption.
     cut_at: Option<u64>,
 }
@@ -33,13 +38,14 @@ struct Contents {
 pub struct Note {
     output: PathBuf,
     contents: Contents,
+    is_written: bool,
 }
 
 impl Note {
     pub fn new(output: &Path, input: &Path, options: Options) -> Result<Self> {
-        let input = input.is_file().then(|| checksum(input)).transpose()?;
-        let contents = Contents { version: VERSION, options, input, cut_at: None };
-        Ok(Self { output: output.into(), contents })
+        let input = input.is_file().then(|| checksum(input, u64::MAX)).transpose()?;
+        let contents = Contents { version: VERSION, options, input, start: (0, 0), cut_at: None };
+        Ok(Self { output: output.into(), contents, is_written: false })
     }
 
     fn path(&self) -> PathBuf {
@@ -47,7 +53,7 @@ impl Note {
         self.output.with_file_name(format!(".{name}.resume"))
     }
 
-    pub fn write(&self) -> Result<()> {
+    fn write(&self) -> Result<()> {
         let write = || {
             let draft = uttt::draft::Draft::new(&self.path())?;
             writeln!(draft.file(), "{}", serde_json::to_string(&self.contents)?)?;
@@ -56,15 +62,22 @@ impl Note {
         write().with_context(|| format!("cannot write {}", self.path().display()))
     }
 
-    /// Says that the rows that come from now on are to be done again.
-    pub fn mark_cut(&mut self, has_rows: bool) -> Result<()> {
-        let written = if has_rows { self.output.metadata()?.len() } else { 0 };
-        self.contents.cut_at.get_or_insert(written);
-        self.write()
+    /// To be called before a position's rows are written. Until the first are, an older output
+    /// stands, and so does its note.
+    pub fn keep_up_with(&mut self, output: &Output, is_cut_short: bool) -> Result<()> {
+        if let Some(first) = output.first_bytes() {
+            self.contents.start = (first.len() as u64, crc32fast::hash(first));
+        }
+        if is_cut_short && self.contents.cut_at.is_none() {
+            let is_first = output.first_bytes().is_some();
+            self.contents.cut_at = Some(if is_first { 0 } else { self.output.metadata()?.len() });
+            self.is_written = false;
+        }
+        if std::mem::replace(&mut self.is_written, true) { Ok(()) } else { self.write() }
     }
 
     /// The rows that an earlier run left, if there are any. It fails if that run was another.
-    pub fn earlier_rows(&self) -> Result<Option<EarlierRows>> {
+    pub fn earlier_rows(&mut self) -> Result<Option<EarlierRows>> {
         if self.output.metadata().is_ok_and(|output| output.len() == 0) || !self.output.exists() {
             return Ok(None);
         }
@@ -98,9 +111,16 @@ impl Note {
         if earlier.input.zip(self.contents.input).is_some_and(|(then, now)| then != now) {
             return refuse("it was made from a different input".into());
         }
+        let start = checksum(&self.output, earlier.start.0)?;
+        if start.0 == earlier.start.0 && start != earlier.start {
+            return refuse("something else has written it since".into());
+        }
+        // Until the first position's rows are whole, there is nothing to keep.
+        let whole = if start == earlier.start { earlier.cut_at } else { Some(0) };
+        self.contents.start = earlier.start;
         let file = File::open(&self.output)
             .with_context(|| format!("cannot read {}", self.output.display()))?;
-        let source = BufReader::new(file.take(earlier.cut_at.unwrap_or(u64::MAX)));
+        let source = BufReader::new(file.take(whole.unwrap_or(u64::MAX)));
         Ok(Some(EarlierRows { path: self.output.clone(), source, rows: 0, bytes: 0 }))
     }
 }
@@ -109,10 +129,11 @@ fn refusal(output: &Path, cause: &str) -> anyhow::Error {
     bad_input(format!("--resume: cannot go on with {}: {cause}", output.display()))
 }
 
-fn checksum(path: &Path) -> Result<(u64, u32)> {
+/// Of at most `limit` bytes.
+fn checksum(path: &Path, limit: u64) -> Result<Checksum> {
     let read = || -> io::Result<_> {
         let (mut source, mut hasher, mut length) =
-            (BufReader::new(File::open(path)?), crc32fast::Hasher::new(), 0);
+            (BufReader::new(File::open(path)?.take(limit)), crc32fast::Hasher::new(), 0);
         loop {
             let chunk = source.fill_buf()?;
             let size = chunk.len();

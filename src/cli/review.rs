@@ -11,14 +11,14 @@ use super::status::bad_input;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use uttt::{Ask, Game, Gradebook, Monitor, MoveNotation, Player, Query, Settings, Turn};
+use uttt::{Ask, Game, Gradebook, Monitor, MoveNotation, Player, Query, Settings, Solver, Turn};
 use uttt::{render, rows};
 
 pub const EXAMPLES: &str = "Examples:
   uttt review game.txt --html game.html
   uttt review \"ee ea ac ce eb be\" --time 5s --format csv
   uttt review games.csv --summary --time 2s";
-pub const TIME_HELP: &str = "Time for each whole game, such as 10s or 5m [default: 50s, or 1s for each of many single moves, unless --nodes or --depth is given]";
+pub const TIME_HELP: &str = "Time for each whole game, such as 10s or 5m [default: 50s, or 1s a row for a table of single moves, unless --nodes or --depth is given]";
 
 /// For each row of a table of single moves.
 const MOVE_TIME: Duration = Duration::from_secs(1);
@@ -84,10 +84,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let sides = if is_swapped { [Player::O, Player::X] } else { [Player::X, Player::O] };
         sides.into_iter().zip(&arguments.names).for_each(|(side, name)| game.set_name(side, name));
     }
-    let are_single_moves =
-        games.list.len() > 1 && games.list.iter().all(|game| game.moves().len() == 1);
-    let query =
-        search.query_or(if are_single_moves { MOVE_TIME } else { uttt::Solver::REVIEW_TIME })?;
+    let query = search.query_or(default_time(&games))?;
     if query.ask != Ask::Result {
         return Err(bad_input("a review needs whole results, so it cannot go with --ask"));
     }
@@ -98,6 +95,14 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         is_summary: arguments.summary,
     };
     present(&games, &query, (&resources.settings(monitor), cache), &form)
+}
+
+fn default_time(games: &Games) -> Duration {
+    if !games.has_single_moves {
+        return Solver::REVIEW_TIME;
+    }
+    let moves: usize = games.list.iter().map(|game| game.moves().len()).sum();
+    MOVE_TIME.mul_f64(moves as f64 / games.list.len() as f64).min(Solver::REVIEW_TIME)
 }
 
 /// What is to be written.

@@ -49,7 +49,14 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let Arguments { position, count, ply, reading, players, output, resources } = arguments;
     let file = game::file(position);
     output::protect("--output", output.path(), &[("the position", file)])?;
-    let start = game::choose(game::open(file, position, reading)?, None)?.position();
+    let games = game::open(file, position, reading)?;
+    if games.len() > 1 {
+        return Err(bad_input(format!(
+            "the games start from one position, and that file holds {}",
+            games.len()
+        )));
+    }
+    let start = game::choose(games, None)?.position();
     if start.outcome().is_some() {
         return Err(bad_input("that game is over, so no position follows from it"));
     }

@@ -49,7 +49,7 @@ pub struct Arguments {
     /// The number of games [default: 1000000, or 1000 if a side searches]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 50))]
     games: Option<u64>,
-    /// Also write the games, as a table that `review` reads
+    /// Also write the games, as CSV that `review` reads
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -116,7 +116,7 @@ impl Record {
             return Err(bad_input("--record needs a file, not -"));
         }
         let columns = vec!["game", "x", "o", "winner", "rules", "position", "moves"];
-        let output = Output::open_table(&OutputOptions::of_file(path), columns)?;
+        let output = Output::open(&OutputOptions::of_csv("--record", path), columns)?;
         Ok(Self { output, policies, games: 0 })
     }
 

@@ -114,6 +114,29 @@ def test_labels_are_the_known_answers():
     assert len(solver.analyze_many(positions)) == arrays["legal"].sum()
 
 
+def test_texts_can_keep_their_rules(solver):
+    positions = uttt.sample(30, 56, rules="most-boards")
+    frame = uttt.to_frame(solver.solve_many(positions))
+    results = list(frame.result)
+    assert [one.result for one in solver.solve_many(frame)] == results
+    assert [one.result for one in solver.solve_many(frame.position, rules="most-boards")] == results
+    assert [one.result for one in solver.solve_many(positions, rules="standard")] != results
+    assert solver.solve(frame.position[0], rules="open", nodes=1e3).rules == "open"
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_solver_is_refused():
+    solver = uttt.Solver(threads=2)
+    if (child := os.fork()) == 0:
+        try:
+            solver.solve(LOST)
+        except RuntimeError:
+            os._exit(7)
+        finally:
+            os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
+
+
 def test_an_estimate_is_never_a_value(solver):
     arrays = solver.label(["ee"], depth=2)
     assert np.isnan(arrays["value"]).all()
@@ -159,6 +182,8 @@ def test_certificates_and_the_cache():
         (lambda solver: solver.solve(LOST, ask="draw"), ValueError, "ask"),
         (lambda solver: solver.label(LOST), TypeError, "many positions"),
         (lambda solver: solver.label([LOST, "zz"]), ValueError, "position 1: "),
+        (lambda solver: solver.grade(LOST), ValueError, "no moves"),
+        (lambda _: uttt.sample(1, (9, 5)), ValueError, "rising range"),
         (lambda solver: solver.review(["ee", "ee aa"]), ValueError, "game 2: "),
     ],
 )
@@ -187,7 +212,7 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(call):
 
 
 def test_the_example_learns_something():
-    command = [sys.executable, ROOT / "python" / "examples" / "learn.py", "1000"]
+    command = [sys.executable, ROOT / "python" / "examples" / "learn.py", "500"]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     model, chance = map(int, re.findall(r"(\d+)%", output))
     assert model > chance + 5

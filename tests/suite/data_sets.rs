@@ -43,18 +43,18 @@ fn an_output_that_is_cut_anywhere_is_completed_exactly() {
 #[test]
 fn nothing_is_solved_twice() {
     let sandbox = Sandbox::new();
-    sandbox.write("in.txt", format!("{LOST}\nnonsense\n{DRAWN}\n"));
+    sandbox.write("in.txt", format!("{LAST_CELL}\nnonsense\n{LOST}\n{DRAWN}\n"));
     let command = "solve -i in.txt -o out.csv --no-cache --resume";
     sandbox.run(command, &[]).says(2, "1 bad row was skipped");
     // No search would write this line.
     let marked = sandbox.read_text("out.csv").replacen(",loss,", ",loss,kept ", 1);
-    sandbox.write("out.csv", marked.split_inclusive('\n').take(2).collect::<String>());
+    sandbox.write("out.csv", marked.split_inclusive('\n').take(3).collect::<String>());
     sandbox.run(command, &["--threads=1"]).says(2, "line 2");
     let resumed = rows(&sandbox.read_text("out.csv"));
     assert!(
-        resumed.len() == 2
-            && resumed[0]["best_move"].starts_with("kept")
-            && resumed[1]["result"] == "draw"
+        resumed.len() == 3
+            && resumed[1]["best_move"].starts_with("kept")
+            && resumed[2]["result"] == "draw"
     );
 }
 
@@ -80,7 +80,10 @@ fn another_input_or_other_options_are_refused_and_nothing_is_lost() {
     let piped = "solve -i - -o out.csv --nodes 99999 --resume";
     sandbox.pipe(piped, format!("{DRAWN}\n{LOST}\n")).says(2, "line 1 of the input");
     sandbox.pipe(piped, LOST).says(2, "more rows than the input");
-    sandbox.pipe(piped, list).text();
+    sandbox.pipe(piped, list.clone()).text();
+    sandbox.write("out.csv", whole.replacen(",loss,", ",unknown,", 1));
+    sandbox.pipe(piped, list).says(2, "something else has written it");
+    sandbox.write("out.csv", &whole);
     std::fs::remove_file(sandbox.path().join(".out.csv.resume")).unwrap();
     sandbox.pipe(piped, LOST).says(2, ".out.csv.resume");
     assert_eq!(sandbox.read_text("out.csv"), whole);
@@ -167,6 +170,7 @@ fn each_line_gets_one_reply_before_the_next_is_sent() {
             LOST,
             "# a comment",
             "ee ea cd",
+            "a\rb",
             &"x".repeat(70_000),
             &finished_game(),
         ];

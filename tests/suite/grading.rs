@@ -110,3 +110,38 @@ fn a_reviews_own_rows_are_read_back_as_its_game() {
         uttt(&format!("review {options}"), &[&project_file("tests/samples/game-v1.txt")]).text();
     assert_eq!(Sandbox::new().pipe(&format!("review - {options}"), first.clone()).text(), first);
 }
+
+#[test]
+fn a_column_of_moves_is_read_in_one_notation() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sample -n 25 --ply 56 -o positions.csv", &[]).text();
+    let graded = |table: String| {
+        let run = sandbox.pipe("review - --depth 1 --format csv", table);
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        rows(&run.stdout).iter().map(|row| row["move"].clone()).collect::<Vec<_>>()
+    };
+    let table = |notation: &str, suffix: &str| {
+        let solved = sandbox
+            .run("solve -i positions.csv --no-cache --threads 1 --format csv --to", &[notation]);
+        let row = |row: &Row| format!("{},\"{}{suffix}\",5\n", row["position"], row["best_move"]);
+        format!("position,move,moves\n{}", solved.rows().iter().map(row).collect::<String>())
+    };
+    let letters = graded(table("letters", ""));
+    for (notation, suffix) in
+        [("keypad", ""), ("col-row", ""), ("algebraic-top", ""), ("index", ".0")]
+    {
+        assert_eq!(graded(table(notation, suffix)), letters, "{notation}");
+    }
+    sandbox
+        .pipe("review - --depth 1", "position,move\nstart,3\n")
+        .says(2, "choose with --notation");
+}
+
+#[test]
+fn a_title_cannot_swap_the_players_and_a_games_own_number_stays() {
+    let (sandbox, options) = (Sandbox::new(), "review - --depth 1 --format csv");
+    let alternating = format!("{options} --names A B --alternate");
+    assert_eq!(sandbox.pipe(&alternating, "# club night\ne5\n").row()["player"], "A");
+    sandbox.pipe(&alternating, "moves\ne5\n").says(2, "would swap the sides");
+    assert_eq!(sandbox.pipe(options, "game,moves\n205,ee\n").row()["game"], "205");
+}

@@ -75,6 +75,7 @@ fn every_policy_plays_and_the_levels_are_those_of_play() {
     assert_eq!(won["x_wins"], "5");
     let match_ = uttt("simulate --games 20 --format csv --x level-1 --o level-3", &[]).row();
     assert!(match_["o_wins"].parse::<u32>().unwrap() >= 16);
+    uttt("simulate --games 1 --record cache.bin", &[]).says(2, "--record names the cache");
     uttt("simulate --x clever", &[]).says(2, "take-board");
 }
 

@@ -220,3 +220,28 @@ fn enums_keep_their_variants_and_numbers() {
     let moves = Position::start(Rules::Standard).legal_moves();
     assert_eq!(moves.collect::<HashSet<Move>>().len(), 81);
 }
+
+#[test]
+fn readings_and_names_keep_their_types() {
+    type Remarks = Vec<String>;
+    typed! {
+        Reader::read => fn(&Reader, &str) -> Noted<Reading>;
+        Reader::read_all => fn(&Reader, &str) -> Vec<Noted<Reading>>;
+        Reader::read_on => fn(&Reader, Reading, &str) -> Noted<Reading>;
+        Reader::whole_game => fn(&Reader, Game) -> Noted<Game>;
+        Reader::split_list => fn(&Reader, &str) -> Vec<std::ops::Range<usize>>;
+        Reader::stands_alone => fn(&Reader, &str) -> bool;
+        Reader::default().side => Option<Player>;
+        Settings::default().guide_network => Option<PathBuf>;
+        MoveNotation::write => fn(MoveNotation, &Position, &[Move]) -> String;
+        Game::name => fn(&Game, Player) -> Option<&str>;
+        Game::set_name => fn(&mut Game, Player, &str);
+        NotationError::slip => fn(&NotationError) -> Option<&Slip>;
+        render::review_text_in => fn(&[Turn], MoveNotation) -> String;
+        |Reading { game, notation, notes, warnings, .. }| (game, notation, notes, warnings)
+            => fn(Reading) -> (Game, Option<Notation>, Remarks, Remarks);
+        |Slip { game, repairs, .. }| (game, repairs) => fn(Slip) -> (Game, Vec<Repair>);
+        |Repair { change, game, .. }| (change, game) => fn(Repair) -> (String, Game);
+    }
+    assert_eq!(NumberedMoves::Index, MoveNotation::Index);
+}

@@ -2,86 +2,159 @@
 
 use super::feed::Feed;
 use super::reader_for;
-use super::records::Records;
+use super::records::{Numbered, Records};
 use super::table::{GAMES, Record};
 use crate::cli::options::ReadingOptions;
+use crate::cli::status::{bad_input, tell};
 use anyhow::Result;
 use std::io::Cursor;
-use uttt::{Game, Player, Reading};
+use uttt::{Game, Move, MoveNotation, Player, Position, Reading};
 
-/// A game of a file.
+/// A column's notation is judged by this many rows.
+const ROWS_TO_JUDGE_BY: usize = 300;
+
+pub struct GameTable {
+    pub games: Vec<Listed>,
+    pub has_single_moves: bool,
+}
+
+/// A game of a table.
 pub struct Listed {
     pub line: u64,
+    /// From the `game` column.
+    pub number: Option<usize>,
     /// `Some`, though maybe empty, if the table has an `id` column.
     pub id: Option<String>,
     /// Or what is wrong with the row.
     pub reading: Result<Reading, String>,
 }
 
+/// The column that holds the moves, and how it is read.
+struct Column<'a> {
+    name: &'static str,
+    /// pandas writes the whole numbers of a column with a gap so.
+    has_decimal_points: bool,
+    notation: Option<MoveNotation>,
+    options: &'a ReadingOptions,
+}
+
 /// `None` if the text is no such table.
-pub fn games_of_table(text: &str, options: &ReadingOptions) -> Result<Option<Vec<Listed>>> {
+pub fn games_of_table(text: &str, options: &ReadingOptions) -> Result<Option<GameTable>> {
     let lines = Feed::new(Cursor::new(text.to_owned()), false)?;
     let Ok(mut records) = Records::open(lines, options.reader(), GAMES) else { return Ok(None) };
     let header = records.header();
-    let has_games = header.column("moves").is_some();
+    let has = |name| header.column(name).is_some();
+    let has_single_moves = has("position") && has("move");
     // In a saved game, and in many a hand-written one, a line says only `moves`.
     let heads_one_game = || {
-        header.0.len() == 1
-            && (!text.trim_start().to_lowercase().starts_with("moves")
-                || options.reader().read(text).is_ok())
+        let is_first = text.trim_start().to_lowercase().starts_with("moves");
+        header.0.len() == 1 && (!is_first || options.reader().read(text).is_ok())
     };
-    if !has_games && header.column("move").is_none() || heads_one_game() {
+    if !has_single_moves && !has("moves") || heads_one_game() {
         return Ok(None);
     }
-    let (mut games, mut last_number) = (Vec::<Listed>::new(), None);
-    while let Some((line, record)) = records.next_record()? {
+    let mut rows = std::iter::from_fn(|| records.next_record().transpose());
+    let first: Vec<Numbered> = rows.by_ref().take(ROWS_TO_JUDGE_BY).collect::<Result<_, _>>()?;
+    let sample: Vec<&Record> = first.iter().flat_map(|(_, record)| record).collect();
+    let column = Column::judge(if has_single_moves { "move" } else { "moves" }, &sample, options)?;
+    let (mut games, mut last_game) = (Vec::<Listed>::new(), None);
+    for row in first.into_iter().map(Ok).chain(rows) {
+        let (line, record) = row?;
         let field = |name| record.as_ref().ok()?.field(name).map(String::from);
-        let (id, number) =
-            (field("id").or(header.column("id").map(|_| String::new())), field("game"));
-        let reading = record.and_then(|record| read_row(&record, options));
+        let (id, game) = (field("id").or(has("id").then(String::new)), field("game"));
+        let reading = record.and_then(|record| column.read(&record));
         let last =
-            games.last_mut().filter(|last| !has_games && last.id == id && last_number == number);
+            games.last_mut().filter(|last| has_single_moves && last.id == id && last_game == game);
         let is_joined = match (last, &reading) {
             (Some(Listed { reading: Ok(last), .. }), Ok(next)) => join(&mut last.game, &next.game),
             _ => false,
         };
         if !is_joined {
-            games.push(Listed { line, id, reading });
+            let number = game.as_ref().and_then(|game| game.parse().ok());
+            games.push(Listed { line, number, id, reading });
         }
-        last_number = number;
+        last_game = game;
     }
-    Ok(Some(games))
+    Ok(Some(GameTable { games, has_single_moves }))
 }
 
-fn read_row(record: &Record, options: &ReadingOptions) -> Result<Reading, String> {
-    let reader = reader_for(record, options)?;
-    let position =
-        record.field("position").map(|_| record.text.as_str()).filter(|text| !text.is_empty());
-    let mut reading = match (position, record.field("moves")) {
-        (None, Some(moves)) => reader.read(moves).map_err(|error| format!("moves: {error}"))?,
-        (position, moves) => {
-            let start =
-                reader.position(position.unwrap_or_default()).map_err(|error| error.to_string())?;
-            let (name, text) = moves
-                .map_or(("move", record.field("move").unwrap_or_default()), |moves| {
-                    ("moves", moves)
-                });
-            let reading = reader
-                .read_on(Game::new(start).into(), text)
-                .map_err(|error| format!("{name}: {error}"))?;
-            if moves.is_none() && reading.game.moves().len() != 1 {
-                return Err("`move` must hold one move".into());
-            }
-            reading
+impl<'a> Column<'a> {
+    /// A move or two are legal in many notations, so the whole column must agree on one.
+    fn judge(name: &'static str, rows: &[&Record], options: &'a ReadingOptions) -> Result<Self> {
+        let mut cells =
+            rows.iter().filter_map(|row| row.field(name)).filter(|cell| !cell.is_empty());
+        let has_decimal_points = cells
+            .all(|cell| cell.strip_suffix(".0").is_some_and(|number| number.parse::<u8>().is_ok()));
+        let mut column =
+            Self { name, has_decimal_points, notation: options.reader().numbers, options };
+        if column.notation.is_some() {
+            return Ok(column);
         }
-    };
-    let mover = reading.game.start().side_to_move();
-    for (side, column) in [(Player::X, "x"), (Player::O, "o")] {
-        let is_mover = side == mover && record.field("moves").is_none();
-        let name = record.field("player").filter(|_| is_mover).or(record.field(column));
-        name.inspect(|name| reading.game.set_name(side, name));
+        let starts: Vec<Option<Position>> = rows.iter().map(|row| column.start(row).ok()).collect();
+        let read_in = |notation: Option<MoveNotation>| -> Vec<Option<Vec<Move>>> {
+            let mut reader = options.reader();
+            reader.numbers = notation;
+            let read = |(row, start): (&&Record, &Option<Position>)| {
+                reader.moves(start.as_ref()?, column.text(row)).ok()
+            };
+            rows.iter().zip(&starts).map(read).collect()
+        };
+        let legal = |read: &[Option<Vec<Move>>]| read.iter().flatten().count();
+        let readings: Vec<_> =
+            MoveNotation::ALL.iter().map(|&one| (one, read_in(Some(one)))).collect();
+        let most = readings.iter().map(|(_, read)| legal(read)).max().unwrap_or(0);
+        if most <= legal(&read_in(None)) || 2 * most <= starts.iter().flatten().count() {
+            return Ok(column);
+        }
+        let fitting: Vec<_> = readings.iter().filter(|(_, read)| legal(read) == most).collect();
+        if let Some((other, _)) = fitting.iter().find(|(_, read)| *read != fitting[0].1) {
+            let (one, other) = (fitting[0].0.name(), other.name());
+            return Err(bad_input(format!(
+                "the `{name}` column could be in {one} or in {other}; choose with --notation"
+            )));
+        }
+        tell("note", format!("read the `{name}` column as --notation {}", fitting[0].0.name()));
+        column.notation = Some(fitting[0].0);
+        Ok(column)
     }
-    Ok(reading)
+
+    fn text<'r>(&self, row: &'r Record) -> &'r str {
+        let text = row.field(self.name).unwrap_or_default();
+        text.strip_suffix(".0").filter(|_| self.has_decimal_points).unwrap_or(text)
+    }
+
+    fn has_start(&self, row: &Record) -> bool {
+        self.name == "move" || row.field("position").is_some_and(|text| !text.is_empty())
+    }
+
+    fn start(&self, row: &Record) -> Result<Position, String> {
+        let text = if self.has_start(row) { &row.text } else { "start" };
+        reader_for(row, self.options)?.position(text).map_err(|error| error.to_string())
+    }
+
+    fn read(&self, row: &Record) -> Result<Reading, String> {
+        let (mut reader, text) = (reader_for(row, self.options)?, self.text(row));
+        reader.numbers = self.notation;
+        let at_fault = |error: uttt::NotationError| format!("{}: {error}", self.name);
+        let mut reading = if self.name == "move" {
+            let mut game = Game::new(self.start(row)?);
+            let [mv] = reader.moves(game.start(), text).map_err(at_fault)?[..] else {
+                return Err("`move` must hold one move".into());
+            };
+            game.play(mv).map_err(|error| error.to_string())?;
+            game.into()
+        } else if self.has_start(row) {
+            reader.read_on(Game::new(self.start(row)?).into(), text).map_err(at_fault)?
+        } else {
+            reader.read(text).map_err(at_fault)?
+        };
+        let mover = reading.game.start().side_to_move();
+        for (side, column) in [(Player::X, "x"), (Player::O, "o")] {
+            let own = row.field("player").filter(|_| side == mover && self.name == "move");
+            own.or(row.field(column)).inspect(|name| reading.game.set_name(side, name));
+        }
+        Ok(reading)
+    }
 }
 
 /// Adds the move of `next` to a game, if it is that game's next move by the same player.

@@ -17,6 +17,7 @@ pub struct Line {
 pub struct Lines {
     source: Box<dyn BufRead>,
     number: u64,
+    ends_at_return: bool,
     /// A line feed that comes next belongs to the last line's carriage return.
     after_return: bool,
     /// The rest of an overlong line is still to be passed.
@@ -37,13 +38,13 @@ impl Lines {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(source);
-        Ok(Self::of_utf8(decoded))
+        Ok(Self { ends_at_return: true, ..Self::of_program(decoded) })
     }
 
-    /// It reads no byte ahead to tell the encoding, so it never waits for more than a line.
-    pub fn of_utf8(source: impl Read + 'static) -> Self {
+    /// UTF-8, in lines that only a line feed ends. It never waits for more than a line.
+    pub fn of_program(source: impl Read + 'static) -> Self {
         let source = Box::new(BufReader::new(source));
-        Self { source, number: 0, after_return: false, is_skipping: false }
+        Self { source, number: 0, ends_at_return: false, after_return: false, is_skipping: false }
     }
 
     pub fn next_line(&mut self) -> io::Result<Option<Line>> {
@@ -57,7 +58,9 @@ impl Lines {
             if buffer.is_empty() && bytes.is_empty() {
                 return Ok(None);
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let end = buffer
+                .iter()
+                .position(|&byte| byte == b'\n' || byte == b'\r' && self.ends_at_return);
             let is_whole = end.is_some() || buffer.is_empty();
             let used = end.map_or(buffer.len(), |end| end + 1);
             self.after_return = end.is_some_and(|end| buffer[end] == b'\r');

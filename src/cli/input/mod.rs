@@ -8,7 +8,7 @@ mod lines;
 mod records;
 mod table;
 
-pub use games::{Listed, games_of_table};
+pub use games::{GameTable, Listed, games_of_table};
 pub use lines::Lines;
 pub use table::Header;
 
@@ -163,7 +163,7 @@ impl Input {
             (line.number, text.map(|text| Record { text, ..Record::default() }))
         };
         let open = move || {
-            let mut lines = Lines::of_utf8(source);
+            let mut lines = Lines::of_program(source);
             Ok((Arc::default(), move || Ok(lines.next_line()?.map(record))))
         };
         Self::read_ahead(open, &name, options, monitor)
