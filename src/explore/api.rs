@@ -1,7 +1,7 @@
 //! The page's requests. None names a file. `Api` in `render/web/types.d.ts` has the same shapes.
 
+use super::Server;
 use super::reading::{self, Drawing, Pasted};
-use super::{Server, lock};
 use crate::render::web::data;
 use crate::{
     Game, Level, Move, Player, Position, PuzzleFinder, PuzzleQuery, Query, Reader, Rules, Settings,
@@ -53,6 +53,9 @@ enum Request {
     },
     Analyse {
         from: Place,
+        /// The page has nothing to show yet.
+        #[serde(default, rename = "isUrgent")]
+        is_urgent: bool,
     },
     Review {
         from: Place,
@@ -119,9 +122,9 @@ pub fn answer(server: &Server, request: &str) -> Answer {
             game.set_name(Player::O, &names.o.unwrap_or_default());
             Ok(json!({ "text": game.to_string() }))
         }
-        Request::Analyse { from } => {
+        Request::Analyse { from, is_urgent } => {
             let position = from.game()?.position();
-            let advanced = lock(&server.analyst).as_mut().map(|analyst| analyst.advance(position));
+            let advanced = server.analyst.advance(position, is_urgent);
             let (turn, is_finished) = advanced.ok_or_else(Refusal::stopping)?;
             Ok(json!({ "analysis": data::analysis(&turn), "isFinished": is_finished }))
         }

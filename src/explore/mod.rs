@@ -35,8 +35,7 @@ pub struct Explorer(Arc<Server>);
 struct Server {
     page: String,
     puzzles: Vec<Position>,
-    /// `None` once the server has stopped.
-    analyst: Mutex<Option<Analyst>>,
+    analyst: Analyst,
     jobs: Jobs,
 }
 
@@ -51,7 +50,7 @@ impl Explorer {
         cache: Option<&Cache>,
     ) -> Result<Self, SettingsError> {
         let jobs = Jobs::new(settings.share(2 * jobs::AT_ONCE)?, cache.cloned());
-        let analyst = Analyst::new(&settings.share(2)?, cache.cloned())?;
+        let analyst = Analyst::new(settings.share(2)?, cache.cloned())?;
         let rules = |rules: &Rules| json!({ "name": rules.name(), "text": render::words::rules(*rules)[2] });
         let page = web::explore_page(&json!({
             "game": web::data::game(&opening.game),
@@ -61,7 +60,6 @@ impl Explorer {
             "notations": crate::MoveNotation::ALL.iter().map(|notation| notation.name()).collect::<Vec<_>>(),
             "topLevel": crate::Level::TOP.number(),
         }));
-        let analyst = Mutex::new(Some(analyst));
         Ok(Self(Arc::new(Server { page, puzzles: opening.puzzles, analyst, jobs })))
     }
 
@@ -79,12 +77,10 @@ impl Explorer {
         while !monitor.is_interrupted() {
             std::thread::sleep(TICK);
             warn(jobs.drop_abandoned());
-            if let Ok(Some(analyst)) = analyst.try_lock().as_deref_mut() {
-                warn(analyst.take_warnings());
-            }
+            warn(analyst.take_warnings());
         }
         warn(jobs.stop());
-        warn(lock(analyst).take().map(|mut analyst| analyst.take_warnings()).unwrap_or_default());
+        warn(analyst.stop());
     }
 }
 

@@ -113,7 +113,7 @@ interface Api {
   ];
   lines: [{ from: Place; lines: string[][] }, { frame: Frame; lines: Step[][] }];
   save: [{ from: Place; names: Game["names"] }, { text: string }];
-  analyse: [{ from: Place }, { analysis: Analysis; isFinished: boolean }];
+  analyse: [{ from: Place; isUrgent: boolean }, { analysis: Analysis; isFinished: boolean }];
   review: [{ from: Place; seconds: number }, Review];
   reply: [{ from: Place; level: number; seed: number }, { steps: Step[] }];
   listedPuzzle: [{ index: number }, Puzzle];

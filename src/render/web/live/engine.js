@@ -15,6 +15,7 @@ import {
 import { ask, opening } from "./server.js";
 
 const EXTRA_SECONDS = 60;
+const MOST_SLICES = 3;
 /** The position before gets this long, so that the last move can be judged. */
 const PARENT_SECONDS = 2;
 /** A review's estimates are better than those of a shorter search. */
@@ -22,7 +23,8 @@ const SECONDS_TO_OVERRULE = 0.5;
 
 /** @type {Map<string, {seconds: number, allowed: number, isFinished: boolean, hasValues: boolean}>} */
 const efforts = new Map();
-let isRunning = false;
+/** @type {Set<TreeNode>} */
+const inSearch = new Set();
 
 /** @param {TreeNode} node */
 function effortOn(node) {
@@ -57,7 +59,10 @@ function nodeToSearch() {
 /** @param {TreeNode} node */
 async function searchSlice(node) {
   const [effort, start] = [effortOn(node), performance.now()];
-  const { analysis, isFinished } = await ask("analyse", { from: placeOf(node) });
+  const { analysis, isFinished } = await ask("analyse", {
+    from: placeOf(node),
+    isUrgent: !analysisOf(node),
+  });
   effort.seconds += (performance.now() - start) / 1000;
   effort.isFinished = isFinished;
   const known = analysisOf(node);
@@ -69,18 +74,19 @@ async function searchSlice(node) {
   if (effort.hasValues) learn(placeOf(node), analysis);
 }
 
-async function run() {
-  isRunning = true;
-  for (let node; (node = nodeToSearch());) {
-    try {
-      await searchSlice(node);
-      update();
-    } catch (error) {
-      effortOn(node).allowed = -1;
-      report(error);
-    }
+/** One slice at a time, but a position with nothing to show need not wait for that of another. */
+async function searchOn() {
+  const node = nodeToSearch();
+  if (!node || inSearch.has(node) || inSearch.size >= (analysisOf(node) ? 1 : MOST_SLICES)) return;
+  inSearch.add(node);
+  try {
+    await searchSlice(node);
+  } catch (error) {
+    effortOn(node).allowed = -1;
+    report(error);
   }
-  isRunning = false;
+  inSearch.delete(node);
+  update();
 }
 
 function drawEngine() {
@@ -112,7 +118,7 @@ function drawEngine() {
 }
 
 export function startEngine() {
+  watch(searchOn);
   watch(drawEngine);
-  watch(() => isRunning || run());
   document.addEventListener("visibilitychange", () => update());
 }
