@@ -1,12 +1,12 @@
 //! `uttt explore`.
 
-use super::game;
 use super::input::Input;
 use super::options::{
     CacheOptions, PositionOptions, ReadingOptions, ResourceOptions, Time, parse_time,
     settings_error,
 };
 use super::status::{self, bad_input};
+use super::{game, games};
 use anyhow::{Context, Result};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let Arguments { game, number, puzzles, port, no_browser, time, reading, resources, cache } =
         arguments;
-    let game = game::choose(game::open(game::file(game), game, reading)?, *number)?;
+    let game = games::choose(games::open(game::file(game), game, reading)?, *number)?;
     let puzzles = puzzles.as_deref().map(|path| positions(path, reading, monitor)).transpose()?;
     let opening = Opening { game, puzzles: puzzles.unwrap_or_default(), time: time.0 };
     let cache = cache.open(monitor)?;

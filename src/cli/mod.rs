@@ -8,6 +8,7 @@ mod data_set;
 mod draft;
 mod explore;
 mod game;
+mod games;
 mod input;
 mod kept;
 mod options;

@@ -1,7 +1,6 @@
 //! `uttt puzzles`.
 
 use super::draft::{Contents, Draft};
-use super::game;
 use super::options::{
     CacheOptions, LONGEST_GAME, ReadingOptions, ResourceOptions, Time, ToOption, parse_range,
     parse_time, settings_error,
@@ -9,6 +8,7 @@ use super::options::{
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::{self, bad_input};
+use super::{game, games};
 use anyhow::Result;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -95,8 +95,8 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     if from.is_empty() && reading.described()[1..].iter().any(|(_, value)| value.is_some()) {
         return Err(bad_input("the options that say how to read a game need --from"));
     }
-    let read = if from.is_empty() { vec![] } else { game::open(game::file(from), from, reading)? };
-    let game::Games { list: games, numbers, skipped, .. } = game::good_ones(read)?;
+    let read = if from.is_empty() { vec![] } else { games::open(game::file(from), from, reading)? };
+    let games::Games { list: games, numbers, skipped, .. } = games::good_ones(read)?;
     let mut finder = PuzzleFinder::new(arguments.wanted(), &resources.settings(monitor))
         .map_err(settings_error)?;
     // What the cache holds would change which of the engine's positions a seed gives.
@@ -117,7 +117,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     drop(finder);
     status::warn_all(cache.map(Cache::close).unwrap_or_default());
     tell_shortfall(found?, asked, &games, monitor)?;
-    game::refuse_skipped(skipped)
+    games::refuse_skipped(skipped)
 }
 
 /// Writes rows as they come, and then the page. It returns their number.

@@ -1,7 +1,8 @@
 //! `uttt review`.
 
 use super::draft::{Contents, Draft};
-use super::game::{self, Games};
+use super::game;
+use super::games::{self, Games};
 use super::options::{
     CacheOptions, ReadingOptions, ResourceOptions, SearchOptions, Timed, ToOption,
 };
@@ -71,14 +72,14 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     output::protect("--output", output.path(), &others[..2])?;
     output::protect("--html", html.as_deref(), &others)?;
     let mut read = match file {
-        Some(file) if arguments.alternate => game::open_lines(file, &arguments.reading)?,
+        Some(file) if arguments.alternate => games::open_lines(file, &arguments.reading)?,
         None if arguments.alternate => return Err(bad_input("--alternate needs a file of games")),
-        _ => game::open(file, game, &arguments.reading)?,
+        _ => games::open(file, game, &arguments.reading)?,
     };
     if number.is_some() || html.is_some() {
-        read = vec![game::chosen(read, *number)?];
+        read = vec![games::chosen(read, *number)?];
     }
-    let mut games = game::good_ones(read)?;
+    let mut games = games::good_ones(read)?;
     for (game, number) in games.list.iter_mut().zip(&games.numbers) {
         let is_swapped = arguments.alternate && number % 2 == 0;
         let sides = if is_swapped { [Player::O, Player::X] } else { [Player::X, Player::O] };
@@ -157,7 +158,7 @@ pub fn present(
         }
         page_written.and(output.finish(games.skipped == 0))
     })?;
-    game::refuse_skipped(games.skipped)
+    games::refuse_skipped(games.skipped)
 }
 
 fn write_game(

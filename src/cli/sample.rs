@@ -1,12 +1,12 @@
 //! `uttt sample`.
 
-use super::game;
 use super::options::{
     LONGEST_GAME, PolicyOptions, ReadingOptions, ResourceOptions, parse_range, settings_error,
 };
 use super::output::{self, Cell, Output, OutputOptions};
 use super::progress::Progress;
 use super::status::bad_input;
+use super::{game, games};
 use anyhow::Result;
 use std::ops::RangeInclusive;
 use uttt::render::words::{counted, grouped};
@@ -49,14 +49,14 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let Arguments { position, count, ply, reading, players, output, resources } = arguments;
     let file = game::file(position);
     output::protect("--output", output.path(), &[("the position", file)])?;
-    let games = game::open(file, position, reading)?;
+    let games = games::open(file, position, reading)?;
     if games.len() > 1 {
         return Err(bad_input(format!(
             "the games start from one position, and that file holds {}",
             games.len()
         )));
     }
-    let start = game::choose(games, None)?.position();
+    let start = games::choose(games, None)?.position();
     if start.outcome().is_some() {
         return Err(bad_input("that game is over, so no position follows from it"));
     }

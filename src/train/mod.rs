@@ -23,7 +23,8 @@ use rayon::prelude::*;
 use sample::{Label, Sample, mean_losses};
 use std::io;
 
-const GAMES_PER_JOB: usize = 100;
+/// A test needs several jobs, but not their many games.
+const GAMES_PER_JOB: usize = if cfg!(test) { 20 } else { 100 };
 const TABLE_BYTES: usize = 16 << 20;
 
 /// How much to train.

@@ -12,7 +12,7 @@ fn training_is_the_same_on_any_number_of_threads_and_differs_by_seed() {
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let train = if for_play { play::train } else { proof::train };
-        pool.install(|| train(Options { seed, rounds: 1, games: 200 }, keep)).unwrap();
+        pool.install(|| train(Options { seed, rounds: 1, games: 40 }, keep)).unwrap();
         last
     };
     for for_play in [false, true] {

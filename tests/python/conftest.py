@@ -1,5 +1,7 @@
 """These tests drive the binary that `cargo test` builds, or the one named by UTTT_BINARY."""
 
+import csv
+import io
 import os
 import shutil
 import subprocess
@@ -67,6 +69,10 @@ def visit(browser):
 def uttt(*arguments, check=True):
     command = [UTTT, *map(str, arguments)]
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=check).stdout
+
+
+def table(*arguments):
+    return list(csv.DictReader(io.StringIO(uttt(*arguments, "--format", "csv"))))
 
 
 def wait_until(condition, seconds=90):

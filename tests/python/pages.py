@@ -1,8 +1,5 @@
 """What the tests of the pages share."""
 
-import csv
-import io
-
 from conftest import uttt
 
 SIZES = {
@@ -11,10 +8,6 @@ SIZES = {
     "phone": (360, 740),
     "landscape": (740, 360),
 }
-
-
-def table(*arguments):
-    return list(csv.DictReader(io.StringIO(uttt(*arguments, "--format", "csv"))))
 
 
 def cell(page, move):

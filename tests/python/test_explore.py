@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, SAVED_GAME, UTTT, uttt, wait_until
-from pages import SIZES, after, cell, copied, gives_values_away, is_on_screen, press, table
+from conftest import ROOT, SAVED_GAME, UTTT, table, uttt, wait_until
+from pages import SIZES, after, cell, copied, gives_values_away, is_on_screen, press
 from playwright.sync_api import expect
 
 DRAWN = (

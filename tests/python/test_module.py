@@ -16,8 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, SAVED_GAME
-from pages import table
+from conftest import ROOT, SAVED_GAME, table
 
 import uttt
 

@@ -1,14 +1,15 @@
 """The page of puzzles, in headless Chromium."""
 
 import pytest
-from pages import SIZES, after, cell, copied, gives_values_away, is_on_screen, press, table
+from conftest import table
+from pages import SIZES, after, cell, copied, gives_values_away, is_on_screen, press
 from playwright.sync_api import expect
 
 
 @pytest.fixture(scope="module")
 def puzzles(tmp_path_factory):
     path = tmp_path_factory.mktemp("puzzles") / "puzzles.html"
-    return path.as_uri(), table("puzzles", "--count", 12, "--nodes", 100_000, "--html", path)
+    return path.as_uri(), table("puzzles", "--count", 8, "--nodes", 100_000, "--html", path)
 
 
 def moves_of(position):

@@ -4,8 +4,8 @@ import re
 import shlex
 
 import pytest
-from conftest import SAVED_GAME, uttt
-from pages import SIZES, after, cell, copied, gives_values_away, is_on_screen, press, table
+from conftest import SAVED_GAME, table, uttt
+from pages import SIZES, after, cell, copied, gives_values_away, is_on_screen, press
 from playwright.sync_api import expect
 
 OPTIONS = ["--nodes", 1_000_000, "--threads", 1, "--no-cache"]

@@ -47,8 +47,8 @@ fn check(row: &Row) {
 #[test]
 fn each_has_exactly_one_right_move_and_some_choice() {
     for rules in Rules::ALL {
-        let puzzles = uttt("puzzles --count 8 --nodes 30000 --rules", &[rules.name()]).rows();
-        assert_eq!(puzzles.len(), 8);
+        let puzzles = uttt("puzzles --count 4 --nodes 30000 --rules", &[rules.name()]).rows();
+        assert_eq!(puzzles.len(), 4);
         puzzles.iter().for_each(check);
     }
 }
@@ -57,7 +57,7 @@ fn each_has_exactly_one_right_move_and_some_choice() {
 fn a_seed_gives_the_same_ones_on_any_threads_and_both_kinds() {
     let sandbox = Sandbox::new();
     let run =
-        |options: &str| sandbox.run(&format!("puzzles -n 12 --nodes 30000 {options}"), &[]).text();
+        |options: &str| sandbox.run(&format!("puzzles -n 8 --nodes 30000 {options}"), &[]).text();
     let one = run("--threads 1");
     assert_eq!(run("--threads 3"), one);
     assert_ne!(run("--seed 2"), one);

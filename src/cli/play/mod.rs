@@ -6,13 +6,13 @@ mod screen;
 mod sitting;
 mod view;
 
-use super::game;
 use super::options::{
     CacheOptions, ReadingOptions, ResourceOptions, Time, Timed, one_of, parse_time,
 };
 use super::output::OutputOptions;
 use super::review;
 use super::status::bad_input;
+use super::{game, games};
 use anyhow::Result;
 use opponent::Opponent;
 use sitting::Sitting;
@@ -123,7 +123,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let resources = (&arguments.resources.settings(monitor), &arguments.cache);
         let (output, to) = (&OutputOptions::default(), uttt::MoveNotation::Letters);
         let form = review::Form { output, to, html: page.as_deref(), is_summary: false };
-        review::present(&game::Games::one(game), &query, resources, &form)?;
+        review::present(&games::Games::one(game), &query, resources, &form)?;
         page.map_or(Ok(()), |page| {
             writeln!(out, "To step through it, open {} in a browser.", page.display())
         })?;
@@ -134,8 +134,8 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
 fn open(arguments: &Arguments) -> Result<Sitting> {
     let latest = arguments.resume.then(latest_game).transpose()?;
     let source = latest.as_deref().or_else(|| game::file(&arguments.game));
-    let games = game::open(source, &arguments.game, &arguments.reading)?;
-    let mut game = game::choose(games, arguments.number)?;
+    let games = games::open(source, &arguments.game, &arguments.reading)?;
+    let mut game = games::choose(games, arguments.number)?;
     // A file is written back only if that loses nothing: no notes, no other rules, no finished game.
     let is_plain_copy = |path: &&Path| {
         path.is_file() && fs::read(path).is_ok_and(|bytes| bytes == game.to_string().as_bytes())

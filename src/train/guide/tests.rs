@@ -98,6 +98,6 @@ fn a_round_gives_a_file_that_loads() {
         assert!(report.samples > 1000 && report.result_loss.is_finite());
         std::fs::write(file.path(), report.weights)
     };
-    train(Options { seed: 1, rounds: 1, games: 1 }, save).unwrap();
+    train(Options { seed: 1, rounds: 1, games: 40 }, save).unwrap();
     assert!(Network::<crate::eval::guide::Weights>::load(file.path()).is_ok());
 }
