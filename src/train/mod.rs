@@ -23,8 +23,7 @@ use rayon::prelude::*;
 use sample::{Label, Sample, mean_losses};
 use std::io;
 
-/// A test needs several jobs, but not their many games.
-const GAMES_PER_JOB: usize = if cfg!(test) { 20 } else { 100 };
+const GAMES_PER_JOB: usize = 100;
 const TABLE_BYTES: usize = 16 << 20;
 
 /// How much to train.
@@ -60,6 +59,8 @@ fn in_jobs<T: Clone + Send>(
     rng: &mut Rng,
     game: impl Fn(&mut ThreadPool, &mut Rng, &mut Vec<T>) + Sync,
 ) -> io::Result<Vec<T>> {
+    // A test that asks for few games needs several jobs all the same.
+    let games_per_job = if cfg!(test) && games < GAMES_PER_JOB { 20 } else { GAMES_PER_JOB };
     let job = |mut rng: Rng| {
         let mut pool = ThreadPool::new(
             1,
@@ -69,11 +70,11 @@ fn in_jobs<T: Clone + Send>(
             Monitor::default(),
         )?;
         let mut samples = vec![];
-        for _ in 0..GAMES_PER_JOB {
+        for _ in 0..games_per_job {
             game(&mut pool, &mut rng, &mut samples);
         }
         Ok(samples)
     };
-    let seeds: Vec<Rng> = (0..games.div_ceil(GAMES_PER_JOB).max(1)).map(|_| rng.fork()).collect();
+    let seeds: Vec<Rng> = (0..games.div_ceil(games_per_job).max(1)).map(|_| rng.fork()).collect();
     Ok(seeds.into_par_iter().map(job).collect::<io::Result<Vec<_>>>()?.concat())
 }
