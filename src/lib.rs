@@ -29,6 +29,7 @@
 //! | Show results as they come | [`Analysis`] and [`Solver::advance`] |
 //! | Judge a game, or play one | [`Solver::review`], [`Solver::choose_move`], [`Level`], [`Clock`] |
 //! | Say why, or practise | [`Turn::reason`], [`PuzzleFinder`] |
+//! | Find the best lines | [`Solver::openings`], [`OpeningBook`] |
 //! | Count, or make data | [`Perft`], [`Census`], [`Sampler`], [`Simulation`] |
 //! | Draw | [`render`] |
 //! | Share a proof among machines | [`ProofTree`] |
@@ -84,7 +85,7 @@ pub use notation::{
 pub use play::{Clock, Policy};
 pub use solver::{Ask, Engine, Query, Settings, SettingsError, Solution, Solver};
 pub use study::{
-    Analysis, CacheSample, Census, Distinct, Gradebook, Grades, MoveAnalysis, Perft, PerftError,
+    Analysis, CacheSample, Census, Distinct, Gradebook, Grades, MoveAnalysis, Opening, OpeningBook, OpeningError, OpeningQuery, Perft, PerftError,
     Puzzle, PuzzleFinder, PuzzleQuery, Reason, Sampler, Simulation, Theme, Turn, Verdict,
 };
 pub use tree::{Job, JobError, JobErrorKind, ProofTree, Report};

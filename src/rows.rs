@@ -2,8 +2,8 @@
 
 #![allow(missing_docs)]
 
-use crate::render::reason_text;
-use crate::{Game, Grades, Move, MoveAnalysis, MoveNotation, Player, Position, Solution, Turn};
+use crate::render::{reason_text, words};
+use crate::{Game, Grades, Move, MoveAnalysis, MoveNotation, Opening, Player, Position, Solution, Turn};
 use serde::Serialize;
 use std::fmt::Display;
 use std::time::Duration;
@@ -127,6 +127,25 @@ pub fn analyze(
         Cell::maybe_count(mv.map(|mv| position.images_of(mv) as u128)),
         mv.map_or(Cell::Empty, |mv| Cell::Flag(position.blocks_board(mv))),
         mv.map_or(Cell::Empty, |mv| Cell::Flag(position.gives_board(mv))),
+    ]
+}
+
+pub const OPENING_COLUMNS: [&str; 10] =
+    ["moves", "position", "side", "move", "result", "estimate", "images", "rules", "rank", "nodes"];
+
+pub fn opening(row: &Opening, to: MoveNotation) -> [Cell; 10] {
+    let position = &row.position;
+    [
+        Cell::text(words::line(&row.moves)),
+        Cell::text(position),
+        Cell::text(position.side_to_move()),
+        Cell::text(to.write(position, &[row.mv])),
+        Cell::text(row.value),
+        Cell::Number(row.estimate),
+        Cell::Count(position.images_of(row.mv) as u128),
+        Cell::text(position.rules()),
+        Cell::Count(row.rank as u128),
+        Cell::Count(row.nodes.into()),
     ]
 }
 

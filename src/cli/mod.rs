@@ -11,6 +11,7 @@ mod game;
 mod games;
 mod input;
 mod kept;
+mod openings;
 mod options;
 mod output;
 mod perft;
@@ -66,6 +67,9 @@ enum Command {
     /// Positions with one right move, to practise on
     #[command(after_help = puzzles::EXAMPLES)]
     Puzzles(puzzles::Arguments),
+    /// The tree of best lines from a position
+    #[command(after_help = openings::EXAMPLES, mut_arg("input", |input| input.hide(true)))]
+    Openings(openings::Arguments),
     /// Play against the computer or a friend
     #[command(after_help = play::EXAMPLES)]
     Play(play::Arguments),
@@ -124,6 +128,7 @@ pub fn run() -> ExitCode {
         Command::Review(arguments) => review::run(&arguments, &monitor),
         Command::Explore(arguments) => explore::run(&arguments, &monitor),
         Command::Puzzles(arguments) => puzzles::run(&arguments, &monitor),
+        Command::Openings(arguments) => openings::run(&arguments, &monitor),
         Command::Play(arguments) => play::run(&arguments, &monitor),
         Command::Sample(arguments) => sample::run(&arguments, &monitor),
         Command::Simulate(arguments) => simulate::run(&arguments, &monitor),

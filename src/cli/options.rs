@@ -181,6 +181,10 @@ impl ResourceOptions {
         settings.play_network.clone_from(&self.play_network);
         settings.with_monitor(monitor)
     }
+
+    pub const fn has_own_play_network(&self) -> bool {
+        self.play_network.is_some()
+    }
 }
 
 /// Names the option that is at fault.
@@ -343,6 +347,10 @@ pub enum Timed {
 }
 
 impl CacheOptions {
+    pub fn path_in_use(&self) -> Option<PathBuf> {
+        self.file.path().filter(|_| !self.no_cache)
+    }
+
     /// Runs `work` on a solver with the cache, and saves however it ends. A wait for another
     /// process's lock ends when the time is up.
     pub fn with_solver(

@@ -100,6 +100,15 @@ impl Position {
     /// The number of moves that are mirror images of this one, itself included: those that it is
     /// turned into by the symmetries that leave the position as it is.
     pub fn images_of(&self, mv: Move) -> usize {
+        self.mirror_moves(mv).len()
+    }
+
+    /// The legal moves, with only the first of each set of mirror images.
+    pub(crate) fn distinct_moves(&self) -> impl Iterator<Item = Move> {
+        self.legal_moves().filter(|&mv| self.mirror_moves(mv)[0] == mv)
+    }
+
+    fn mirror_moves(&self, mv: Move) -> Vec<Move> {
         let forced = self.forced_board();
         let keeps_position = |symmetry: &Symmetry| {
             forced.map(|board| symmetry.of_square(board)) == forced
@@ -109,6 +118,6 @@ impl Position {
             Symmetry::ALL.into_iter().filter(keeps_position).map(|kept| kept.of_move(mv)).collect();
         images.sort_unstable();
         images.dedup();
-        images.len()
+        images
     }
 }

@@ -4,6 +4,7 @@
 
 mod board;
 mod grades;
+mod openings;
 mod reason;
 mod review;
 mod svg;
@@ -12,6 +13,7 @@ pub mod words;
 
 pub use board::{draw as board, draw_analysed as analysed_board, in_colour_of};
 pub use grades::text as grades_text;
+pub use openings::{picture as openings_svg, text as openings_text};
 pub use reason::text as reason_text;
 pub use review::{text as review_text, text_in as review_text_in};
 pub use svg::draw as svg;

@@ -8,8 +8,8 @@ const GAP: usize = 14;
 const MARGIN: usize = 24;
 const BOARD: usize = 3 * CELL;
 const WIDTH: usize = 2 * MARGIN + 3 * BOARD + 2 * GAP;
-const INK: &str = "#23211e";
-const FAINT: &str = "#67635c";
+pub(super) const INK: &str = "#23211e";
+pub(super) const FAINT: &str = "#67635c";
 /// Teal and orange stay apart under the common kinds of colour blindness.
 const GOOD: &str = "#0b7a6b";
 const EVEN: &str = "#6a6f76";
@@ -51,16 +51,19 @@ pub fn draw(position: &Position, analyses: &[MoveAnalysis]) -> String {
         height += 24;
         shapes.push(text((WIDTH / 2, height - 8), 15, FAINT, "", line));
     }
-    height += 16;
+    document((WIDTH, height + 16), position, &shapes)
+}
+
+pub(super) fn document((width, height): Point, position: &Position, shapes: &[String]) -> String {
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
          font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\" role=\"img\">\n<title>{position}</title>\n\
-         <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"#fff\"/>\n{}\n</svg>\n",
+         <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}\n</svg>\n",
         shapes.join("\n")
     )
 }
 
-type Point = (usize, usize);
+pub(super) type Point = (usize, usize);
 
 const fn corner(board: Square) -> Point {
     (MARGIN + board.index() % 3 * (BOARD + GAP), MARGIN + board.index() / 3 * (BOARD + GAP))
@@ -71,7 +74,7 @@ const fn centre(mv: Move) -> Point {
     (x + cell % 3 * CELL + CELL / 2, y + cell / 3 * CELL + CELL / 2)
 }
 
-fn text((x, y): Point, size: usize, colour: &str, style: &str, content: &str) -> String {
+pub(super) fn text((x, y): Point, size: usize, colour: &str, style: &str, content: &str) -> String {
     let baseline = y + size * 7 / 20;
     format!(
         r#"<text x="{x}" y="{baseline}" font-size="{size}" fill="{colour}"{style}>{content}</text>"#
@@ -134,16 +137,20 @@ fn small_board(position: &Position, board: Square) -> String {
     shapes.concat()
 }
 
-/// A proof is a solid square with a letter, and an estimate a dashed circle with a number.
-fn badge((x, y): Point, solution: &Solution, scale: f64) -> String {
-    let label = words::label(solution);
-    let colour = if solution.value == Value::Draw {
+pub(super) fn colour_of(value: Value, estimate: f64) -> &'static str {
+    if value == Value::Draw {
         EVEN
-    } else if solution.estimate > 0.5 {
+    } else if estimate > 0.5 {
         GOOD
     } else {
         BAD
-    };
+    }
+}
+
+/// A proof is a solid square with a letter, and an estimate a dashed circle with a number.
+fn badge((x, y): Point, solution: &Solution, scale: f64) -> String {
+    let label = words::label(solution);
+    let colour = colour_of(solution.value, solution.estimate);
     let square = format!(r#"rect x="{}" y="{}" width="42" height="42""#, x - 21, y - 21);
     let tint = format!(
         r#"fill="{colour}" fill-opacity="{:.2}" stroke="{FAINT}""#,

@@ -12,6 +12,7 @@ pub use games::{GameTable, Listed, games_of_table};
 pub use lines::Lines;
 pub use table::Header;
 
+use super::status::bad_input;
 use super::game;
 use super::options::{PositionOptions, ReadingOptions};
 use anyhow::{Context, Result};
@@ -253,4 +254,15 @@ fn reader_for(record: &Record, options: &ReadingOptions) -> Result<Reader, Strin
         reader.overrides_rules = true;
     }
     Ok(reader)
+}
+
+/// The position of a command that grows a tree from one. `None` after an interruption.
+pub fn only_position(options: &PositionOptions, monitor: &Monitor) -> Result<Option<Position>> {
+    let input = Input::open(options, monitor)?;
+    if input.name().is_some() {
+        return Err(bad_input(
+            "a tree is for one position, so it cannot take --input or a file of several",
+        ));
+    }
+    input.next_row()?.map(|row| Ok(row.entry.map_err(bad_input)?.position)).transpose()
 }

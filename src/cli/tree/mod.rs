@@ -3,7 +3,7 @@
 mod log;
 
 use super::batch::{self, Batch};
-use super::input::{Input, Lines};
+use super::input::{self, Lines};
 use super::options::{
     AskOption, CacheOptions, PositionOptions, ResourceOptions, Timed, settings_error,
 };
@@ -135,14 +135,7 @@ impl TreeOptions {
                 ("the input file", self.positions.file()),
             ],
         )?;
-        let input = Input::open(&self.positions, monitor)?;
-        if input.name().is_some() {
-            return Err(bad_input(
-                "a tree is for one position, so it cannot take --input or a file of several",
-            ));
-        }
-        let Some(row) = input.next_row()? else { return Ok(()) };
-        let position = row.entry.map_err(bad_input)?.position;
+        let Some(position) = input::only_position(&self.positions, monitor)? else { return Ok(()) };
         // The searches are the workers', so no table is needed here.
         let settings =
             Settings::default().with_threads(1).with_memory(1 << 20).with_monitor(monitor);
