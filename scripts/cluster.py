@@ -79,6 +79,15 @@ def parser() -> argparse.ArgumentParser:
         "prove", parents=[shared], allow_abbrev=False, help="prove one hard position"
     )
     command.add_argument("--output", "-o", type=Path, metavar="FILE")
+    command.add_argument(
+        "--certificate", type=Path, metavar="FOLDER", help="write the proof, for `uttt verify`"
+    )
+    command.add_argument(
+        "--claims-only",
+        action="store_true",
+        help="have the workers check their lemmas, and keep only the claims",
+    )
+    command.add_argument("--tree-memory", metavar="SIZE", help="for the tree [default: 256MiB]")
     command.usage = "%(prog)s POSITION [--job-nodes N] [--ask win|loss] [--rules R] [options]"
     return top
 

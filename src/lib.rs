@@ -25,6 +25,7 @@
 //! | To | Use |
 //! | --- | --- |
 //! | Read or build a position or a game | [`Reader`], [`Setup`], [`Game`] |
+//! | Know what a proof would cost | [`Solver::forecast`] |
 //! | Keep results between runs | [`Cache`] |
 //! | Show results as they come | [`Analysis`] and [`Solver::advance`] |
 //! | Judge a game, or play one | [`Solver::review`], [`Solver::choose_move`], [`Level`], [`Clock`] |
@@ -32,7 +33,7 @@
 //! | Find the best lines | [`Solver::openings`], [`OpeningBook`] |
 //! | Count, or make data | [`Perft`], [`Census`], [`Sampler`], [`Simulation`] |
 //! | Draw | [`render`] |
-//! | Share a proof among machines | [`ProofTree`] |
+//! | Share a proof among machines | [`ProofTree`], [`Lemma`], [`verify_folder`] |
 //!
 //! The library never prints and never exits, so pass [`Solver::take_warnings`] on to the user.
 //!
@@ -70,7 +71,10 @@ pub mod train;
 mod tree;
 
 pub use cache::{Cache, CacheEntry, CacheError, CacheHealth};
-pub use certificate::{CertificateError, Claim, MAX_CERTIFICATE_BYTES, verify};
+pub use certificate::{
+    BareClaims, CertificateError, Claim, FolderClaim, Lemma, LemmaError, MAX_CERTIFICATE_BYTES,
+    TOP_CERTIFICATE, verify, verify_folder,
+};
 pub use game::{
     BoardStatus, CanonicalKey, Game, IllegalMove, ImpossibleKind, ImpossiblePosition, Level, Move,
     Outcome, Player, Position, Rules, Seat, Setup, Square, Symmetry, Value,
@@ -83,9 +87,10 @@ pub use notation::{
     MoveNotation, Notation, NotationError, NotationErrorKind, Reader, Reading, Repair, Slip,
 };
 pub use play::{Clock, Policy};
-pub use solver::{Ask, Engine, Query, Settings, SettingsError, Solution, Solver};
+pub use solver::{Ask, Engine, Forecast, Query, Settings, SettingsError, Solution, Solver};
 pub use study::{
-    Analysis, CacheSample, Census, Distinct, Gradebook, Grades, MoveAnalysis, Opening, OpeningBook, OpeningError, OpeningQuery, Perft, PerftError,
-    Puzzle, PuzzleFinder, PuzzleQuery, Reason, Sampler, Simulation, Theme, Turn, Verdict,
+    Analysis, CacheSample, Census, Distinct, Gradebook, Grades, MoveAnalysis, Opening, OpeningBook,
+    OpeningError, OpeningQuery, Perft, PerftError, Puzzle, PuzzleFinder, PuzzleQuery, Reason,
+    Sampler, Simulation, Theme, Turn, Verdict,
 };
 pub use tree::{Job, JobError, JobErrorKind, ProofTree, Report};

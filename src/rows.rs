@@ -3,7 +3,10 @@
 #![allow(missing_docs)]
 
 use crate::render::{reason_text, words};
-use crate::{Game, Grades, Move, MoveAnalysis, MoveNotation, Opening, Player, Position, Solution, Turn};
+use crate::{
+    Forecast, Game, Grades, Move, MoveAnalysis, MoveNotation, Opening, Player, Position, Solution,
+    Turn,
+};
 use serde::Serialize;
 use std::fmt::Display;
 use std::time::Duration;
@@ -33,6 +36,10 @@ impl Cell {
 
     pub fn maybe_count(value: Option<impl Into<u128>>) -> Self {
         value.map_or(Self::Empty, |count| Self::Count(count.into()))
+    }
+
+    pub fn maybe_flag(value: Option<bool>) -> Self {
+        value.map_or(Self::Empty, Self::Flag)
     }
 
     pub fn seconds(time: Duration) -> Self {
@@ -128,6 +135,16 @@ pub fn analyze(
         mv.map_or(Cell::Empty, |mv| Cell::Flag(position.blocks_board(mv))),
         mv.map_or(Cell::Empty, |mv| Cell::Flag(position.gives_board(mv))),
     ]
+}
+
+/// These too follow `position` and `rules`.
+pub const FORECAST_COLUMNS: [&str; 4] = ["nodes", "nodes_low", "nodes_high", "seconds"];
+
+/// More digits would promise too much.
+pub fn forecast(forecast: &Forecast) -> [Cell; 4] {
+    let Forecast { nodes, nodes_low, nodes_high, seconds } = *forecast;
+    [nodes.round(), nodes_low.round(), nodes_high.round(), seconds]
+        .map(|number| Cell::Number(words::to_two_digits(number)))
 }
 
 pub const OPENING_COLUMNS: [&str; 10] =

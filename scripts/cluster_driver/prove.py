@@ -3,9 +3,12 @@
 import argparse
 import hashlib
 import subprocess
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from . import lemmas
 from .pool import (
     Failure,
     Pool,
@@ -57,23 +60,39 @@ class Tree:
 def run(arguments: argparse.Namespace, question: list[str]) -> int:
     name = hashlib.sha256("\0".join(question).encode()).hexdigest()[:12]
     log: Path = arguments.log or Path(f"uttt-proof-{name}.log")
-    options = [*question, "--log", str(log), *cache_options(arguments)]
-    result = [arguments.uttt, "tree", "result", *options]
+    folder: Path | None = arguments.certificate
+    memory = ["--memory", arguments.tree_memory] if arguments.tree_memory else []
+    of_tree = [*question, "--log", str(log), *memory]
+    result = [arguments.uttt, "tree", "result", *of_tree, *cache_options(arguments)]
     result += ["--format", arguments.format] if arguments.format else []
     result += ["--output", str(arguments.output)] if arguments.output else []
+    # What the cache knows has no certificate.
+    options = [*of_tree, *(["--no-cache"] if folder else cache_options(arguments))]
     if arguments.output and (arguments.output.is_dir() or not arguments.output.parent.is_dir()):
         raise Failure(f"--output: cannot write a file at {arguments.output}", status=2)
+    if arguments.claims_only and not folder:
+        raise Failure("--claims-only needs --certificate", status=2)
     # This checks the position, the options and the log before any cluster starts.
-    if run_here(arguments.uttt, "tree", "next", *options, "--jobs", "1"):
-        # uttt would warn of a misleading name only when the work is done.
-        output_format(arguments)
-        tell(f"note: the log is {log}")
-        tree = Tree(arguments.uttt, options)
-        try:
-            with connect(arguments) as client:
-                work(checked_pool(client, arguments), tree, resource_options(arguments))
-        finally:
-            tree.close()
+    has_jobs = run_here(arguments.uttt, "tree", "next", *options, "--jobs", "1")
+    if folder:
+        lemmas.prepare(folder)
+    with ExitStack() as stack:
+
+        @cache
+        def pool() -> Pool[str]:
+            # uttt would warn of a misleading name only when the work is done.
+            output_format(arguments)
+            return checked_pool(stack.enter_context(connect(arguments)), arguments)
+
+        if has_jobs:
+            tell(f"note: the log is {log}")
+            with closing(Tree(arguments.uttt, options)) as tree:
+                work(pool(), tree, resource_options(arguments))
+        if folder:
+            certify = ["tree", "certify", *options, "--certificate", str(folder)]
+            if missing := run_here(arguments.uttt, *certify).splitlines():
+                of_lemma = resource_options(arguments) + ["--claim-only"] * arguments.claims_only
+                lemmas.prove(pool(), missing, folder, of_lemma)
     print(run_here(*result), end="")
     return 0
 

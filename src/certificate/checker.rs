@@ -1,10 +1,11 @@
 //! The certificate checker: all that must be believed to trust a certificate. It has its own
 //! rules, from `docs/rules.md` and `docs/formats.md`, and shares no code with the solver.
 //!
-//! It is also a program: `rustc -O checker.rs && ./checker proof.txt`.
+//! It is also a program: `rustc -O checker.rs && ./checker proof.txt`, or the same with a folder.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fmt, iter};
 
@@ -38,13 +39,15 @@ fn has_line(set: Set) -> bool {
     HAS_LINE[usize::from(set)]
 }
 
-/// For each set, whether it holds a row, a column or a diagonal. A table, for speed.
+/// The rows, the columns and the diagonals.
+const LINES: [Set; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+
+/// For each set, whether it holds a line. A table, for speed.
 static HAS_LINE: [bool; 512] = {
-    let lines = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
     let mut table = [false; 512];
     let mut count = 0;
     while count < 512 * 8 {
-        let (any_set, any_line) = (count / 8, lines[count % 8]);
+        let (any_set, any_line) = (count / 8, LINES[count % 8] as usize);
         table[any_set | any_line] = true;
         count += 1;
     }
@@ -134,7 +137,7 @@ impl Position {
     }
 }
 
-// Part 2: the two shortcuts.
+// Part 2: the shortcuts.
 
 impl Position {
     /// Marks and won boards are never lost. So a player who would not win even with every board
@@ -152,6 +155,43 @@ impl Position {
         !has_line(possible) && !could_lead
     }
 
+    /// Whether `player` has too few turns in the next `plies` to make any line of boards. Each mark
+    /// goes to one board, and the next must go to the forced one.
+    fn is_too_slow(&self, player: Player, plies: u8) -> bool {
+        if matches!(self.rules, Rules::TiedBoth | Rules::MostBoards) {
+            // There, a win needs no line of won boards.
+            return plies == 0;
+        }
+        let turns = (u32::from(plies) + u32::from(self.mover == player)) / 2;
+        let needed: [u32; 9] = std::array::from_fn(|board| self.marks_needed(board, player));
+        let next_board = self.forced.filter(|_| self.mover == player);
+        LINES.iter().all(|&line| {
+            let is_wasted =
+                next_board.is_some_and(|board| !contains(line, board) || needed[board] == 0);
+            members(line).map(|board| needed[board]).sum::<u32>() + u32::from(is_wasted) > turns
+        })
+    }
+
+    /// The fewest marks with which `player` could win a board.
+    fn marks_needed(&self, board: usize, player: Player) -> u32 {
+        const NEVER: u32 = 1000;
+        if !contains(self.undecided(), board) {
+            return if contains(self.won[player], board) { 0 } else { NEVER };
+        }
+        let (own, others) = (self.marks[board][player], self.marks[board][1 - player]);
+        let missing =
+            |line: Set| if line & others == 0 { (line & !own).count_ones() } else { NEVER };
+        LINES.into_iter().map(missing).fold(NEVER, u32::min)
+    }
+
+    /// Whether a symmetry turns this position into the other. No rule changes under one.
+    fn turns_into(&self, other: &Position, symmetry: &Symmetry) -> bool {
+        let image = |set: Set| members(set).map(|member| 1 << symmetry[member]).sum::<Set>();
+        (self.rules, self.mover) == (other.rules, other.mover)
+            && self.forced.map(|board| symmetry[board]) == other.forced
+            && (0..9).all(|board| self.summary(board).map(image) == other.summary(symmetry[board]))
+    }
+
     /// All of a board that can affect later play: no rule looks at the marks in a decided one.
     /// The cases never give the same pair: no marks or playable cells here can be `ALL`.
     fn summary(&self, board: usize) -> [Set; 2] {
@@ -166,6 +206,20 @@ impl Position {
         }
     }
 }
+
+/// Where each board goes, and each cell of a board.
+type Symmetry = [usize; 9];
+/// The four rotations, and the same after a reflection.
+const SYMMETRIES: [Symmetry; 8] = [
+    [0, 1, 2, 3, 4, 5, 6, 7, 8],
+    [2, 5, 8, 1, 4, 7, 0, 3, 6],
+    [8, 7, 6, 5, 4, 3, 2, 1, 0],
+    [6, 3, 0, 7, 4, 1, 8, 5, 2],
+    [2, 1, 0, 5, 4, 3, 8, 7, 6],
+    [8, 5, 2, 7, 4, 1, 6, 3, 0],
+    [6, 7, 8, 3, 4, 5, 0, 1, 2],
+    [0, 3, 6, 1, 4, 7, 2, 5, 8],
+];
 
 /// Above the number of summaries: 11,093 undecided, 1 tied and at most 2 x 512 won.
 const BASE: u16 = 13_000;
@@ -200,19 +254,83 @@ impl Keys {
 
 /// The first word of a certificate.
 pub const MAGIC: &str = "uttt-certificate";
-/// The second word: the version of the format.
-pub const VERSION: &str = "1";
+/// The certificate of a folder. The other files there are its lemmas.
+pub const TOP_FILE: &str = "top.txt";
 /// The longest certificate that is checked.
 pub const MAX_BYTES: u64 = 8 << 30;
 /// The most positions that one strategy may list.
 pub const MAX_POSITIONS: usize = 200_000_000;
 
 /// What a certificate proves, in the words of its header. The result is for the side to move.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Claim {
     pub rules: String,
     pub position: String,
     pub result: String,
+    /// The plies for which `no-win` and `no-loss` hold.
+    pub within: Option<u8>,
+    /// The most plies in any play of a winning strategy.
+    pub longest: Option<u8>,
+}
+
+/// Gives what the lemma in a file of this name proves, or why it proves nothing.
+pub type Lemmas<'a> = &'a dyn Fn(&str) -> Result<Claim, String>;
+
+/// For a certificate that stands alone.
+///
+/// # Errors
+/// Always.
+pub fn no_lemmas(_: &str) -> Result<Claim, String> {
+    Err("only the top of a folder may use lemmas, and then the whole folder must be checked".into())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    Win,
+    NotLose,
+    /// Not to lose within so many plies.
+    Survive(u8),
+}
+
+impl Goal {
+    fn a_ply_later(self) -> Goal {
+        if let Goal::Survive(plies) = self { Goal::Survive(plies - 1) } else { self }
+    }
+
+    /// Whether a player who can force this can also force the other.
+    fn implies(self, other: Goal) -> bool {
+        match (self, other) {
+            (Goal::Survive(plies), Goal::Survive(fewer)) => plies >= fewer,
+            (Goal::Survive(_), _) | (Goal::NotLose, Goal::Win) => false,
+            _ => true,
+        }
+    }
+}
+
+impl Claim {
+    /// Its position, and who must force what from there.
+    fn meaning(&self) -> Parsed<(Position, Vec<(Player, Goal)>)> {
+        let rules = match self.rules.to_ascii_lowercase().as_str() {
+            "standard" => Rules::Standard,
+            "tied-both" => Rules::TiedBoth,
+            "most-boards" => Rules::MostBoards,
+            "open" => Rules::Open,
+            _ => return Err("the rules are not standard, tied-both, most-boards or open"),
+        };
+        let start = read_position(rules, &self.position)?;
+        let (mover, other) = (start.mover, 1 - start.mover);
+        let goals = match (self.result.to_ascii_lowercase().as_str(), self.within) {
+            ("win", None) => vec![(mover, Goal::Win)],
+            ("loss", None) => vec![(other, Goal::Win)],
+            ("draw", None) => vec![(mover, Goal::NotLose), (other, Goal::NotLose)],
+            ("at-least-draw", None) => vec![(mover, Goal::NotLose)],
+            ("at-most-draw", None) => vec![(other, Goal::NotLose)],
+            ("no-loss", Some(plies)) => vec![(mover, Goal::Survive(plies))],
+            ("no-win", Some(plies)) => vec![(other, Goal::Survive(plies))],
+            _ => return Err("expected a proved result"),
+        };
+        Ok((start, goals))
+    }
 }
 
 /// Why a certificate was not accepted.
@@ -230,78 +348,114 @@ pub enum Refusal {
 ///
 /// # Errors
 /// If the text cannot be read, or does not prove its claim.
-pub fn check(input: impl Read) -> Result<Claim, Refusal> {
+pub fn check(input: impl Read, lemmas: Lemmas) -> Result<Claim, Refusal> {
     let mut words = Words { input, bytes_read: 0, text: Vec::new(), start: 0, end: 0, line: 1 };
     if String::from_utf8_lossy(words.next()?).trim_start_matches('\u{feff}') != MAGIC {
         return words.refuse("this is not a uttt certificate");
     }
-    if words.next()? != VERSION.as_bytes() {
-        return words.refuse_word(&format!("this release reads format version {VERSION}"));
+    // Version 2 only adds words, so one reader serves both.
+    if !matches!(words.next()?, b"1" | b"2") {
+        return words.refuse_word("this release reads format versions 1 and 2");
     }
-    let rules = words.field("rules")?;
-    let rule_set = match rules.to_ascii_lowercase().as_str() {
-        "standard" => Rules::Standard,
-        "tied-both" => Rules::TiedBoth,
-        "most-boards" => Rules::MostBoards,
-        "open" => Rules::Open,
-        _ => return words.refuse_word("expected standard, tied-both, most-boards or open"),
-    };
-    let position = words.field("position")?;
-    let start = read_position(rule_set, &position).or_else(|why| words.refuse(why))?;
-    let result = words.field("result")?;
-    let (mover, other) = (start.mover, 1 - start.mover);
-    let needed = match result.to_ascii_lowercase().as_str() {
-        "win" => vec![(mover, "wins")],
-        "loss" => vec![(other, "wins")],
-        "draw" => vec![(mover, "does-not-lose"), (other, "does-not-lose")],
-        "at-least-draw" => vec![(mover, "does-not-lose")],
-        "at-most-draw" => vec![(other, "does-not-lose")],
-        _ => return words.refuse_word("expected a proved result"),
-    };
-    for (prover, goal) in needed {
+    let (rules, position) = (words.field("rules")?, words.field("position")?);
+    let mut claim = Claim { rules, position, result: "draw".into(), within: None, longest: None };
+    // With any result, so that a bad position is refused on its own line.
+    claim.meaning().or_else(|why| words.refuse(why))?;
+    claim.result = words.field("result")?;
+    if claim.result.starts_with("no-") {
+        claim.within = words.field("within")?.parse().ok();
+    }
+    let (start, goals) = claim.meaning().or_else(|why| words.refuse_word(why))?;
+    for (prover, goal) in goals {
         words.expect("strategy")?;
         words.expect(PLAYER_NAMES[prover])?;
-        words.expect(goal)?;
-        let may_draw = goal == "does-not-lose";
+        words.expect(match goal {
+            Goal::Win => "wins",
+            Goal::NotLose => "does-not-lose",
+            Goal::Survive(_) => "survives",
+        })?;
         let keys = Keys { digits: vec![[0; 512]; 512], last_digit: 0 };
-        let mut strategy = Strategy { words: &mut words, prover, may_draw, keys, listed: vec![] };
-        strategy.follow(&start)?;
+        let mut strategy = Strategy { words: &mut words, lemmas, prover, keys, listed: vec![] };
+        let longest = strategy.follow(&start, goal)?;
+        claim.longest = (goal == Goal::Win).then_some(longest);
     }
     words.expect("end")?;
     words.expect("")?;
-    Ok(Claim { rules, position, result })
+    Ok(claim)
+}
+
+/// The position at a `(`. As bytes, its key needs no padding.
+struct Listing {
+    key: [u8; 16],
+    goal: Goal,
+    longest: u8,
 }
 
 struct Strategy<'a, R> {
     words: &'a mut Words<R>,
+    lemmas: Lemmas<'a>,
     prover: Player,
-    may_draw: bool,
     keys: Keys,
-    /// The key of the position at each `(` so far.
-    listed: Vec<u128>,
+    listed: Vec<Listing>,
 }
 
 impl<R: Read> Strategy<'_, R> {
-    /// Returns `Ok` only if the prover can force its goal from `position`. Every move uses up a
-    /// cell, so the recursion is at most 81 moves deep.
-    fn follow(&mut self, position: &Position) -> Result<(), Refusal> {
-        match position.outcome() {
-            Some(Outcome::WonBy(winner)) if winner == self.prover => Ok(()),
-            Some(Outcome::Drawn) if self.may_draw => Ok(()),
-            Some(_) => self.words.refuse(&format!("the game ends against the claim: {position}")),
-            None if self.may_draw && position.can_no_longer_win(1 - self.prover) => Ok(()),
-            None if position.mover == self.prover => self.one_move(position),
-            None => self.every_reply(position),
+    /// Returns `Ok` only if the prover can force the goal from `position`. For a win, it holds the
+    /// most plies that this takes. Every move uses up a cell, so the recursion is at most 81 moves deep.
+    fn follow(&mut self, position: &Position, goal: Goal) -> Result<u8, Refusal> {
+        let opponent = 1 - self.prover;
+        match (position.outcome(), goal) {
+            (Some(Outcome::WonBy(winner)), _) if winner == self.prover => return Ok(0),
+            (Some(Outcome::Drawn), _) if goal != Goal::Win => return Ok(0),
+            (Some(_), _) => {
+                return self.words.refuse(&format!("the game ends against the claim: {position}"));
+            }
+            (None, Goal::Survive(plies)) if position.is_too_slow(opponent, plies) => return Ok(0),
+            (None, _) if goal != Goal::Win && position.can_no_longer_win(opponent) => return Ok(0),
+            _ => {}
+        }
+        if self.words.next()? == b"lemma" {
+            self.lemma(position, goal)
+        } else if position.mover == self.prover {
+            self.one_move(position, goal)
+        } else {
+            self.every_reply(position, goal)
         }
     }
 
-    fn one_move(&mut self, position: &Position) -> Result<(), Refusal> {
+    fn lemma(&mut self, position: &Position, goal: Goal) -> Result<u8, Refusal> {
+        let name = String::from_utf8_lossy(self.words.next()?).into_owned();
+        if !is_file_name(&name) {
+            return self.words.refuse_word("expected the name of a lemma's file");
+        }
+        let refuse =
+            |why: &str| self.words.refuse(&format!("the lemma {name} does not hold: {why}"));
+        let claim = match (self.lemmas)(&name) {
+            Ok(claim) => claim,
+            Err(why) => return refuse(&why),
+        };
+        let fits = |(start, goals): (Position, Vec<(Player, Goal)>)| {
+            SYMMETRIES.iter().any(|symmetry| start.turns_into(position, symmetry))
+                && goals.iter().any(|&(prover, own)| prover == self.prover && own.implies(goal))
+        };
+        if !claim.meaning().is_ok_and(fits) {
+            let Claim { result, position: other, .. } = claim;
+            return refuse(&format!(
+                "it proves `{result}` of {other}, which is of no use in {position}"
+            ));
+        }
+        Ok(claim.longest.unwrap_or(0))
+    }
+
+    fn one_move(&mut self, position: &Position, goal: Goal) -> Result<u8, Refusal> {
         let prover = PLAYER_NAMES[self.prover];
-        let Some((board, cell)) = read_move(self.words.next()?) else {
+        let Some((board, cell)) = read_move(self.words.last()) else {
             return self.words.refuse_word(&format!("expected a move of {prover}"));
         };
         if contains(position.allowed_boards(), board) && contains(position.playable[board], cell) {
-            return self.follow(&position.after(board, cell));
+            return Ok(self
+                .follow(&position.after(board, cell), goal.a_ply_later())?
+                .saturating_add(1));
         }
         let why = match position.forced {
             Some(sent) if sent != board => format!("{prover} was sent to board {}", letter(sent)),
@@ -312,16 +466,15 @@ impl<R: Read> Strategy<'_, R> {
         self.words.refuse(&format!("the move {name} is illegal in {position}: {why}"))
     }
 
-    fn every_reply(&mut self, position: &Position) -> Result<(), Refusal> {
-        let key = self.keys.key(position);
-        let word = self.words.next()?;
+    fn every_reply(&mut self, position: &Position, goal: Goal) -> Result<u8, Refusal> {
+        let (key, word) = (self.keys.key(position).to_le_bytes(), self.words.last());
         if let Some(digits) = word.strip_prefix(b"=") {
             // Positions with one key have equally many playable cells, and every move uses one
             // up. So that listing is no ancestor of this position: its check is complete.
             let number: Option<usize> = str::from_utf8(digits).ok().and_then(|n| n.parse().ok());
-            let listed = &self.listed;
-            if number.and_then(|number| listed.get(number)) == Some(&key) {
-                return Ok(());
+            let listing = number.and_then(|number| self.listed.get(number));
+            if let Some(listing) = listing.filter(|it| it.key == key && it.goal.implies(goal)) {
+                return Ok(listing.longest);
             }
             let why = format!("{} does not refer to an earlier listing of {position}", shown(word));
             return self.words.refuse(&why);
@@ -329,22 +482,42 @@ impl<R: Read> Strategy<'_, R> {
         if word != b"(" {
             return self.words.refuse_word(&format!("expected the replies in {position}"));
         }
-        if self.listed.len() == MAX_POSITIONS {
+        let (number, mut longest) = (self.listed.len(), 0);
+        if number == MAX_POSITIONS {
             return Err(Refusal::TooLarge);
         }
         self.listed.try_reserve(1).map_err(|error| Refusal::Io(error.into()))?;
-        self.listed.push(key);
+        self.listed.push(Listing { key, goal, longest });
         for board in members(position.allowed_boards()) {
             for cell in members(position.playable[board]) {
-                if read_move(self.words.next()?) != Some((board, cell)) {
-                    let (board, cell) = (letter(board), letter(cell));
-                    let why = format!("the reply `{board}{cell}` is missing in {position}");
-                    return self.words.refuse(&format!("{why}: found {}", self.words.last_shown()));
-                }
-                self.follow(&position.after(board, cell))?;
+                longest = longest.max(self.one_reply(position, (board, cell), goal)?);
             }
         }
-        self.words.expect(")")
+        self.listed[number].longest = longest;
+        self.words.expect(")").map(|()| longest)
+    }
+
+    fn one_reply(
+        &mut self,
+        position: &Position,
+        reply @ (board, cell): (usize, usize),
+        goal: Goal,
+    ) -> Result<u8, Refusal> {
+        let word = self.words.next()?;
+        if read_move(word) == Some(reply) {
+            return Ok(self
+                .follow(&position.after(board, cell), goal.a_ply_later())?
+                .saturating_add(1));
+        }
+        let gives_earlier_reply = |symmetry: &Symmetry| {
+            position.turns_into(position, symmetry) && (symmetry[board], symmetry[cell]) < reply
+        };
+        let is_marked = word.strip_prefix(b"~").and_then(read_move) == Some(reply);
+        if is_marked && SYMMETRIES.iter().any(gives_earlier_reply) {
+            return Ok(0);
+        }
+        let why = format!("the reply `{}{}` is missing in {position}", letter(board), letter(cell));
+        self.words.refuse(&format!("{why}: found {}", self.words.last_shown()))
     }
 }
 
@@ -395,8 +568,12 @@ impl<R: Read> Words<R> {
         if self.bytes_read > MAX_BYTES { Err(Refusal::TooLarge) } else { Ok(()) }
     }
 
+    fn last(&self) -> &[u8] {
+        &self.text[self.start..self.end]
+    }
+
     fn last_shown(&self) -> String {
-        shown(&self.text[self.start..self.end])
+        shown(self.last())
     }
 
     fn expect(&mut self, word: &str) -> Result<(), Refusal> {
@@ -430,6 +607,12 @@ fn read_letter(letter: u8) -> Option<usize> {
 fn read_move(word: &[u8]) -> Option<(usize, usize)> {
     let &[board, cell] = word else { return None };
     Some((read_letter(board)?, read_letter(cell)?))
+}
+
+/// Whether it names a file of the folder itself, and no other.
+pub fn is_file_name(name: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_plain)
 }
 
 /// Reads `side;boards;cells`, with an optional `;forced board`, and refuses what is impossible.
@@ -535,24 +718,45 @@ impl fmt::Display for Position {
     }
 }
 
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Refusal::Io(error) => write!(f, "{error}"),
+            Refusal::Invalid { line, reason } => write!(f, "line {line}: {reason}"),
+            Refusal::TooLarge => write!(f, "over {MAX_BYTES} bytes or {MAX_POSITIONS} positions"),
+        }
+    }
+}
+
+fn check_file(path: &Path, lemmas: Lemmas) -> Result<Claim, Refusal> {
+    check(File::open(path).map_err(Refusal::Io)?, lemmas)
+}
+
 #[allow(dead_code, reason = "it runs only when this file is compiled alone")]
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let checked = match &arguments[..] {
-        [path] if path == "-" => check(io::stdin()),
-        [path] => File::open(path).map_err(Refusal::Io).and_then(check),
-        _ => return report(io::stderr(), "usage: checker FILE, or - for standard input", 2),
-    };
-    let why = match checked {
-        Ok(Claim { rules, position, result }) => {
-            let proved = format!("position {position}\nrules {rules}\nresult {result}");
-            return report(io::stdout(), &proved, 0);
+        [path] if path == "-" => check(io::stdin(), &no_lemmas),
+        [folder] if Path::new(folder).is_dir() => {
+            let lemma = |name: &str| check_file(&Path::new(folder).join(name), &no_lemmas);
+            let lemmas = |name: &str| lemma(name).map_err(|refusal| refusal.to_string());
+            check_file(&Path::new(folder).join(TOP_FILE), &lemmas)
         }
-        Err(Refusal::Io(error)) => error.to_string(),
-        Err(Refusal::Invalid { line, reason }) => format!("line {line}: {reason}"),
-        Err(Refusal::TooLarge) => format!("over {MAX_BYTES} bytes or {MAX_POSITIONS} positions"),
+        [path] => check_file(Path::new(path), &no_lemmas),
+        _ => {
+            return report(io::stderr(), "usage: checker FILE, FOLDER, or - for standard input", 2);
+        }
     };
-    report(io::stderr(), &format!("not accepted: {why}"), 1)
+    match checked {
+        Ok(Claim { rules, position, result, within, longest }) => {
+            let within = within.map(|plies| format!(" within {plies}")).unwrap_or_default();
+            let longest = longest.map(|plies| format!("\nlongest {plies}")).unwrap_or_default();
+            let proved =
+                format!("position {position}\nrules {rules}\nresult {result}{within}{longest}");
+            report(io::stdout(), &proved, 0)
+        }
+        Err(refusal) => report(io::stderr(), &format!("not accepted: {refusal}"), 1),
+    }
 }
 
 /// Unlike `println!`, this does not panic on a closed pipe.

@@ -1,6 +1,8 @@
 //! What a certificate claims, and the strategies that it takes to prove that.
 
-use crate::game::{Outcome, Player, Position, Question, Value};
+use super::checker::{self, MAGIC};
+use crate::game::{Outcome, Player, Position, Question, State, Value};
+use crate::notation::{NotationError, Reader};
 
 /// What a valid certificate proves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,39 +10,94 @@ use crate::game::{Outcome, Player, Position, Question, Value};
 pub struct Claim {
     /// With its rule set.
     pub position: Position,
-    /// For the side to move.
+    /// For the side to move. It is unknown if only a `delay` is proved.
     pub value: Value,
+    /// For a win or a loss: the most plies in any play of the winner's strategy.
+    pub longest: Option<u8>,
+    /// A player, and a number of plies within which it cannot force a win.
+    pub delay: Option<(Player, u8)>,
 }
 
 /// What one strategy must achieve against every reply.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Goal {
     pub player: Player,
     /// Otherwise a draw is enough.
     pub must_win: bool,
+    /// The plies within which it must win, or must not lose.
+    pub horizon: Option<u8>,
 }
 
 impl Claim {
+    pub(crate) const fn of(position: Position, value: Value) -> Self {
+        Self { position, value, longest: None, delay: None }
+    }
+
+    /// The same claim as the checker has it in words.
+    pub(super) fn read(words: &checker::Claim) -> Result<Self, NotationError> {
+        let position = Reader::new(words.rules.parse()?).position(&words.position)?;
+        let mover = position.side_to_move();
+        let attacker = if words.result == "no-win" { mover } else { mover.opponent() };
+        let value = if words.within.is_some() { Value::Unknown } else { words.result.parse()? };
+        let delay = words.within.map(|plies| (attacker, plies));
+        Ok(Self { position, value, longest: words.longest, delay })
+    }
+
+    /// The lines that state it.
+    pub(crate) fn statement(&self) -> String {
+        let result = match self.delay {
+            None => self.value.to_string(),
+            Some((attacker, plies)) if attacker == self.position.side_to_move() => {
+                format!("no-win within {plies}")
+            }
+            Some((_, plies)) => format!("no-loss within {plies}"),
+        };
+        format!("rules {}\nposition {}\nresult {result}", self.position.rules(), self.position)
+    }
+
+    /// The first version that has the words needed, so that older checkers can read what they know.
+    pub(crate) fn header(&self, has_lemmas: bool) -> String {
+        let version = if has_lemmas || self.delay.is_some() { 2 } else { 1 };
+        format!("{MAGIC} {version}\n{}", self.statement())
+    }
+
     /// In the order in which they are written. An unknown value has none.
     pub(crate) fn goals(&self) -> Vec<Goal> {
         let (mover, other) =
             (self.position.side_to_move(), self.position.side_to_move().opponent());
-        let wins = |player| Goal { player, must_win: true };
-        let holds = |player| Goal { player, must_win: false };
-        match self.value {
-            Value::Win => vec![wins(mover)],
-            Value::Loss => vec![wins(other)],
-            Value::Draw => vec![holds(mover), holds(other)],
-            Value::AtLeastDraw => vec![holds(mover)],
-            Value::AtMostDraw => vec![holds(other)],
-            Value::Unknown => vec![],
+        let wins = |player| Goal { player, must_win: true, horizon: self.longest };
+        let holds = |player| Goal { player, must_win: false, horizon: None };
+        match (self.delay, self.value) {
+            (Some((attacker, plies)), _) => {
+                vec![Goal { horizon: Some(plies), ..holds(attacker.opponent()) }]
+            }
+            (_, Value::Win) => vec![wins(mover)],
+            (_, Value::Loss) => vec![wins(other)],
+            (_, Value::Draw) => vec![holds(mover), holds(other)],
+            (_, Value::AtLeastDraw) => vec![holds(mover)],
+            (_, Value::AtMostDraw) => vec![holds(other)],
+            (_, Value::Unknown) => vec![],
         }
     }
 }
 
 impl Goal {
-    pub const fn word(self) -> &'static str {
-        if self.must_win { "wins" } else { "does-not-lose" }
+    /// The line that its strategy starts with.
+    pub fn heading(self) -> String {
+        let word = match self.must_win {
+            true => "wins",
+            false if self.is_delay() => "survives",
+            false => "does-not-lose",
+        };
+        format!("\nstrategy {} {word}\n", self.player)
+    }
+
+    pub const fn is_delay(self) -> bool {
+        !self.must_win && self.horizon.is_some()
+    }
+
+    pub fn a_ply_later(self) -> Self {
+        Self { horizon: self.horizon.map(|plies| plies.saturating_sub(1)), ..self }
     }
 
     /// The question whose answer shows whether the goal can be met.
@@ -49,13 +106,16 @@ impl Goal {
         Question { position, attacker }
     }
 
-    /// Whether the goal is met or missed here, or `None` if play must go on.
+    /// Whether the goal is met or missed here, or `None` if play must go on. `state` gives that of its
+    /// question. The shortcuts are just those of the checker, which reads nothing where one applies.
     #[inline]
-    pub fn is_met(self, position: &Position) -> Option<bool> {
+    pub fn is_met(self, position: &Position, state: impl FnOnce() -> State) -> Option<bool> {
         match position.outcome() {
             Some(Outcome::Win(winner)) => Some(winner == self.player),
             Some(Outcome::Draw) => Some(!self.must_win),
-            // Shortcut: a side that would not win even with every board still open to it, does not win.
+            None if self.horizon.is_some_and(|plies| state().fewest_plies_to_win() > plies) => {
+                Some(!self.must_win)
+            }
             None => (!self.must_win && !position.could_win(self.player.opponent())).then_some(true),
         }
     }

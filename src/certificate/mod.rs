@@ -2,12 +2,16 @@
 
 mod checker;
 mod claim;
+mod folder;
+mod lemma;
 
-pub(crate) use checker::{MAGIC, MAX_POSITIONS, VERSION};
+pub(crate) use checker::MAX_POSITIONS;
 pub use claim::Claim;
 pub(crate) use claim::Goal;
+pub(crate) use folder::bare_claim;
+pub use folder::{BareClaims, FolderClaim, TOP_CERTIFICATE, verify_folder};
+pub use lemma::{Lemma, LemmaError};
 
-use crate::notation::{NotationError, Reader};
 use checker::Refusal;
 use std::io::{self, Read};
 
@@ -20,16 +24,20 @@ pub const MAX_CERTIFICATE_BYTES: u64 = checker::MAX_BYTES;
 /// # Errors
 /// If the text cannot be read, or does not prove its claim.
 pub fn verify(input: impl Read) -> Result<Claim, CertificateError> {
-    let proved = checker::check(input).map_err(|refusal| match refusal {
+    read_claim(&checker::check(input, &checker::no_lemmas).map_err(refused)?)
+}
+
+fn read_claim(words: &checker::Claim) -> Result<Claim, CertificateError> {
+    Claim::read(words)
+        .map_err(|error| CertificateError::Invalid { line: 1, reason: error.to_string() })
+}
+
+fn refused(refusal: Refusal) -> CertificateError {
+    match refusal {
         Refusal::Io(error) => CertificateError::Io(error),
         Refusal::Invalid { line, reason } => CertificateError::Invalid { line, reason },
         Refusal::TooLarge => CertificateError::TooLarge,
-    })?;
-    let read = || -> Result<Claim, NotationError> {
-        let position = Reader::new(proved.rules.parse()?).position(&proved.position)?;
-        Ok(Claim { position, value: proved.result.parse()? })
-    };
-    read().map_err(|error| CertificateError::Invalid { line: 1, reason: error.to_string() })
+    }
 }
 
 /// Why a certificate was not written, or was not accepted.

@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             .take()
             .map_or(Ok(()), |picture| picture.write(&render::svg(position, &analyses)))?;
         for analysis in analyses.iter().filter(|_| batch.is_many()) {
-            tally.add(analysis.solution.value, query.ask);
+            tally.add(query.is_answered_by(&analysis.solution));
         }
         if batch.output.is_text() {
             batch.heading(entry);

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use uttt::render::words;
-use uttt::{Monitor, MoveNotation, Position, Query, Solver, Value};
+use uttt::{Monitor, MoveNotation, Position, Query, Solver};
 
 pub struct Batch {
     input: Arc<Input>,
@@ -84,8 +84,8 @@ impl Batch {
         }
     }
 
-    /// Passes the positions that have all their rows in the output, and tells `count` their results.
-    pub fn pass(&mut self, mut earlier: EarlierRows, mut count: impl FnMut(Value)) -> Result<()> {
+    /// Passes the positions that have all their rows in the output, and tells `count` their own cells, as text.
+    pub fn pass(&mut self, mut earlier: EarlierRows, mut count: impl FnMut(String)) -> Result<()> {
         while let Some(row) = self.input.next_row()? {
             let Ok(entry) = &row.entry else {
                 self.settle(row, |_, _| Ok(()))?;
@@ -99,7 +99,7 @@ impl Batch {
             match earlier.pass((&row, entry), (&self.kept.cells(entry), rows), &mut self.output)? {
                 // A finished game has no move to count.
                 Some(_) if self.has_row_for_each_move && entry.position.outcome().is_some() => {}
-                Some(values) => values.into_iter().for_each(&mut count),
+                Some(rows) => rows.into_iter().for_each(&mut count),
                 None => {
                     self.next_row = Some(row);
                     break;

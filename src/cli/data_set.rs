@@ -5,7 +5,7 @@ use super::input::Input;
 use super::kept::Kept;
 use super::options::{CacheOptions, PositionOptions, SearchOptions, ToOption};
 use super::output::{self, Format, Output, OutputOptions};
-use super::resume::{Note, Options};
+use super::resume::{self, Note, Options};
 use super::status::bad_input;
 use super::tally::{Tally, TallyOption};
 use anyhow::Result;
@@ -75,10 +75,14 @@ impl DataSetOptions {
             Some(path) => Input::line_by_line(path, &self.positions, monitor)?,
             None => Input::open(&self.positions, monitor)?,
         };
-        let own: &[&str] =
-            if job == Job::Solve { &rows::SOLVE_COLUMNS } else { &rows::ANALYZE_COLUMNS };
+        let mut own: Vec<&str> = if job == Job::Solve {
+            rows::SOLVE_COLUMNS.into()
+        } else {
+            rows::ANALYZE_COLUMNS.into()
+        };
+        own.extend(query.within.map(|_| "within"));
         let kept = if self.keep_columns {
-            Kept::all(input.header(), own)
+            Kept::all(input.header(), &own)
         } else {
             Kept::id(input.header())
         };
@@ -103,7 +107,7 @@ impl DataSetOptions {
         if self.resume {
             let cause = "--resume needs many positions, and an --output file in CSV or JSON";
             if let Some(earlier) = note.as_mut().ok_or_else(|| bad_input(cause))?.earlier_rows()? {
-                batch.pass(earlier, |value| tally.add(value, query.ask))?;
+                batch.pass(earlier, |cells| tally.add(resume::is_proved(&cells, query)))?;
             }
         }
         batch.note = note;

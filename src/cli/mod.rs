@@ -7,6 +7,8 @@ mod cache;
 mod data_set;
 mod draft;
 mod explore;
+mod forecast;
+mod foresight;
 mod game;
 mod games;
 mod input;
@@ -69,7 +71,11 @@ enum Command {
     Puzzles(puzzles::Arguments),
     /// The tree of best lines from a position
     #[command(after_help = openings::EXAMPLES, mut_arg("input", |input| input.hide(true)))]
+    #[command(mut_arg("time", |time| time.help(openings::TIME_HELP)))]
     Openings(openings::Arguments),
+    /// Estimate the nodes and the time that a proof would take
+    #[command(after_help = forecast::EXAMPLES, mut_arg("time", |time| time.help(forecast::TIME_HELP)))]
+    Forecast(forecast::Arguments),
     /// Play against the computer or a friend
     #[command(after_help = play::EXAMPLES)]
     Play(play::Arguments),
@@ -85,7 +91,7 @@ enum Command {
     /// Draw a position, or convert it to another notation
     #[command(after_help = show::EXAMPLES)]
     Show(show::Arguments),
-    /// Check a proof written by `solve --certificate`
+    /// Check a proof written by `solve --certificate`, or a folder of them from a cluster
     #[command(after_help = verify::EXAMPLES)]
     Verify(verify::Arguments),
     /// Inspect, check, merge or export the cache of solved positions
@@ -129,6 +135,7 @@ pub fn run() -> ExitCode {
         Command::Explore(arguments) => explore::run(&arguments, &monitor),
         Command::Puzzles(arguments) => puzzles::run(&arguments, &monitor),
         Command::Openings(arguments) => openings::run(&arguments, &monitor),
+        Command::Forecast(arguments) => forecast::run(&arguments, &monitor),
         Command::Play(arguments) => play::run(&arguments, &monitor),
         Command::Sample(arguments) => sample::run(&arguments, &monitor),
         Command::Simulate(arguments) => simulate::run(&arguments, &monitor),

@@ -3,7 +3,7 @@
 use super::draft::{Contents, Draft};
 use super::input;
 use super::options::{
-    CacheOptions, LONGEST_GAME, PositionOptions, ResourceOptions, Time, Timed, ToOption, parse_time,
+    BudgetOptions, CacheOptions, LONGEST_GAME, PositionOptions, ResourceOptions, Timed, ToOption,
 };
 use super::output::{self, Output, OutputOptions};
 use super::progress::Progress;
@@ -19,6 +19,8 @@ pub const EXAMPLES: &str = "Examples:
 
 The same command again goes on from where the last one stopped.";
 
+pub const TIME_HELP: &str = "Time for the whole tree, such as 10m, or `none` [default: 30s]";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The length of the lines
@@ -27,12 +29,8 @@ pub struct Arguments {
     /// The moves to follow in each position
     #[arg(long, value_name = "K", default_value_t = OpeningQuery::default().top as u8, value_parser = value_parser!(u8).range(1..=LONGEST_GAME))]
     top: u8,
-    /// Time for the whole tree, such as 10m, or `none` [default: 30s, unless --nodes is given]
-    #[arg(long, value_parser = parse_time)]
-    time: Option<Time>,
-    /// Nodes for the whole tree
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
+    #[command(flatten)]
+    budget: BudgetOptions,
     #[command(flatten)]
     positions: PositionOptions,
     #[command(flatten)]
@@ -59,19 +57,20 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut output = Output::open(output, rows::OPENING_COLUMNS.into())?;
     let picture = Draft::of("--svg", svg.as_deref(), Contents::SVG)?;
     let mut lines = vec![];
-    let studied = cache.with_solver(&resources.settings(monitor), Timed::Run(query.time), |solver| {
-        let mut book = arguments.open_book(book_path.as_deref())?;
-        let progress = Progress::start(monitor, query.time);
-        lines = solver.openings(&position, &query, &mut book).map_err(|error| match error {
-            OpeningError::TooLarge => bad_input(format!("{error}; lower --plies or --top")),
-            _ => error.into(),
-        })?;
-        drop(progress);
-        if let Some((error, path)) = book.take_error().zip(book_path.as_deref()) {
-            status::tell("warning", format!("not all is saved in {}: {error}", path.display()));
-        }
-        Ok(())
-    });
+    let studied =
+        cache.with_solver(&resources.settings(monitor), Timed::Run(query.time), |solver| {
+            let mut book = arguments.open_book(book_path.as_deref())?;
+            let progress = Progress::start(monitor, query.time);
+            lines = solver.openings(&position, &query, &mut book).map_err(|error| match error {
+                OpeningError::TooLarge => bad_input(format!("{error}; lower --plies or --top")),
+                _ => error.into(),
+            })?;
+            drop(progress);
+            if let Some((error, path)) = book.take_error().zip(book_path.as_deref()) {
+                status::tell("warning", format!("not all is saved in {}: {error}", path.display()));
+            }
+            Ok(())
+        });
     if studied.is_err() {
         return studied.and(output.finish(false));
     }
@@ -87,9 +86,8 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
 impl Arguments {
     fn query(&self) -> OpeningQuery {
         let mut query = OpeningQuery::default();
-        let default_time = query.time.filter(|_| self.nodes.is_none());
-        query.time = self.time.map_or(default_time, |time| time.0);
-        (query.plies, query.top, query.nodes) = (self.plies, self.top.into(), self.nodes);
+        query.time = self.budget.time_or(query.time);
+        (query.plies, query.top, query.nodes) = (self.plies, self.top.into(), self.budget.nodes);
         query
     }
 

@@ -211,6 +211,23 @@ pub fn parse_time(text: &str) -> Result<Time, String> {
         .ok_or_else(|| "give a time such as 500ms, 30s, 10m or 2h, or `none`".into())
 }
 
+/// The budget of a command that is one search, and has no other search options.
+#[derive(Args)]
+pub struct BudgetOptions {
+    #[arg(long, value_parser = parse_time)]
+    time: Option<Time>,
+    /// Nodes to spend, in place of the default time
+    #[arg(long, value_name = "N")]
+    pub nodes: Option<u64>,
+}
+
+impl BudgetOptions {
+    /// `default` holds if no limit is given.
+    pub fn time_or(&self, default: Option<Duration>) -> Option<Duration> {
+        self.time.map_or(default.filter(|_| self.nodes.is_none()), |time| time.0)
+    }
+}
+
 #[derive(Args)]
 pub struct AskOption {
     /// Prove only whether the side to move wins, or only whether it loses
@@ -248,7 +265,7 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     /// Each option with the value that it has in a query.
-    pub fn described(query: &Query) -> [(&'static str, Option<String>); 6] {
+    pub fn described(query: &Query) -> [(&'static str, Option<String>); 7] {
         let engine = ENGINES.iter().find(|(_, engine)| *engine == query.engine);
         let ask = ASKS.iter().find(|(_, ask)| *ask == query.ask);
         [
@@ -260,6 +277,7 @@ impl SearchOptions {
             ("--depth", query.depth.map(|depth| depth.to_string())),
             ("--engine", engine.map(|(name, _)| (*name).into())),
             ("--ask", ask.map(|(name, _)| (*name).into())),
+            ("--within", query.within.map(|plies| plies.to_string())),
             ("--distance", query.distance.then(|| "given".into())),
         ]
     }
@@ -347,6 +365,10 @@ pub enum Timed {
 }
 
 impl CacheOptions {
+    pub const fn none() -> Self {
+        Self { file: CacheFile { cache: None }, no_cache: true }
+    }
+
     pub fn path_in_use(&self) -> Option<PathBuf> {
         self.file.path().filter(|_| !self.no_cache)
     }

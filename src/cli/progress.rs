@@ -3,15 +3,18 @@
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::{IsTerminal, stderr};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
-use uttt::Monitor;
+use uttt::{Forecast, Monitor};
 
 const DELAY: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(100);
 
 pub struct Progress {
     bar: ProgressBar,
+    /// What the one search is expected to take, once that is known.
+    pub forecast: Arc<Mutex<Option<Forecast>>>,
     /// Dropping the sender stops the thread.
     ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
@@ -21,6 +24,8 @@ impl Progress {
     pub fn start(monitor: &Monitor, budget: Option<Duration>) -> Self {
         let bar = ProgressBar::hidden();
         let (shown, monitor, (stop, stopped)) = (bar.clone(), monitor.clone(), mpsc::channel());
+        let forecast = Arc::new(Mutex::new(None));
+        let expected = forecast.clone();
         let tick = move || {
             let template = match budget {
                 Some(_) => "{prefix}[{bar:24}] {elapsed}, {msg}",
@@ -35,19 +40,27 @@ impl Progress {
                 if std::mem::replace(&mut wait, TICK) == DELAY {
                     shown.set_draw_target(ProgressDrawTarget::stderr());
                 }
-                shown.set_message(format!("{} nodes", HumanCount(monitor.nodes())));
+                shown.set_message(message(
+                    monitor.nodes(),
+                    expected.lock().map_or(None, |known| *known),
+                ));
                 shown.set_position(shown.elapsed().as_millis() as u64);
                 shown.tick();
             }
         };
         let ticker =
             stderr().is_terminal().then(|| thread::Builder::new().spawn(tick).ok()).flatten();
-        Self { bar, ticker: ticker.map(|ticker| (stop, ticker)) }
+        Self { bar, forecast, ticker: ticker.map(|ticker| (stop, ticker)) }
+    }
+
+    pub const fn is_shown(&self) -> bool {
+        self.ticker.is_some()
     }
 
     /// Names the next task and restarts its clock.
     pub fn begin(&self, task: impl FnOnce() -> String) {
         if self.ticker.is_some() {
+            let _ = self.forecast.lock().map(|mut forecast| forecast.take());
             self.bar.reset_elapsed();
             self.bar.set_prefix(task() + ": ");
         }
@@ -57,6 +70,15 @@ impl Progress {
     pub fn suspend<R>(&self, print: impl FnOnce() -> R) -> R {
         if self.ticker.is_some() { self.bar.suspend(print) } else { print() }
     }
+}
+
+fn message(nodes: u64, forecast: Option<Forecast>) -> String {
+    let along = match forecast.map(|forecast| 100.0 * nodes as f64 / forecast.after(nodes).nodes) {
+        None => String::new(),
+        Some(..1.0) => ", seemingly under 1% of a proof".into(),
+        Some(percent) => format!(", seemingly {percent:.0}% of a proof"),
+    };
+    format!("{} nodes{along}", HumanCount(nodes))
 }
 
 impl Drop for Progress {

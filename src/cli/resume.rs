@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use uttt::Value;
+use uttt::Query;
 
 const VERSION: u32 = 1;
 
@@ -158,15 +158,15 @@ pub struct EarlierRows {
 }
 
 impl EarlierRows {
-    /// Passes the `count` rows of the next position, and returns their results. `None` if the output
+    /// Passes the `count` rows of the next position, and returns what follows their `leading` cells. `None` if the output
     /// ends before they do.
     pub fn pass(
         &mut self,
         (row, entry): (&Row, &Entry),
         (leading, count): (&[Cell], usize),
         output: &mut Output,
-    ) -> Result<Option<Vec<Value>>> {
-        let (mut values, mut bytes) = (vec![], 0);
+    ) -> Result<Option<Vec<String>>> {
+        let (mut rows, mut bytes) = (vec![], 0);
         for _ in 0..count {
             let (start, end) = output.skip_row(leading)?;
             let mut found = vec![];
@@ -185,14 +185,10 @@ impl EarlierRows {
                 return Ok(None);
             }
             bytes += (start.len() + found.len()) as u64;
-            // No other column that follows the position holds such a word.
-            let rest = String::from_utf8_lossy(&found);
-            values.push(
-                rest.split([',', '"']).find_map(|word| word.parse().ok()).unwrap_or_default(),
-            );
+            rows.push(String::from_utf8_lossy(&found).into_owned());
         }
         (self.rows, self.bytes) = (self.rows + count as u64, self.bytes + bytes);
-        Ok(Some(values))
+        Ok(Some(rows))
     }
 
     /// Fails if there are rows left when the input has ended.
@@ -205,6 +201,18 @@ impl EarlierRows {
             return Ok(());
         }
         Err(refusal(&self.path, "it has more rows than the input"))
+    }
+}
+
+/// Whether a row answers the query, given the text of its cells after the position.
+pub fn is_proved(cells: &str, query: &Query) -> bool {
+    // No other column there holds such words.
+    let mut words = cells.trim_end().split([',', '"', ':', '}']);
+    match query.within {
+        Some(_) => words.any(|word| word == "true" || word == "false"),
+        None => {
+            query.ask.is_answered_by(words.find_map(|word| word.parse().ok()).unwrap_or_default())
+        }
     }
 }
 

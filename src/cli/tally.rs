@@ -5,7 +5,6 @@ use super::status;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use uttt::render::words::grouped;
-use uttt::{Ask, Value};
 
 #[derive(clap::Args)]
 pub struct TallyOption {
@@ -32,9 +31,9 @@ pub struct Tally<'a> {
 }
 
 impl Tally<'_> {
-    pub fn add(&mut self, value: Value, ask: Ask) {
+    pub fn add(&mut self, is_proved: bool) {
         self.rows += 1;
-        self.unproved += u128::from(!ask.is_answered_by(value));
+        self.unproved += u128::from(!is_proved);
     }
 
     /// Passes on how the run ended. Says nothing if every row is proved, or if the output failed.

@@ -1,47 +1,111 @@
 //! `uttt verify`.
 
 use super::output::{self, Cell, Output, OutputOptions};
-use super::status::open_named;
+use super::status::{open_named, tell};
 use anyhow::{Context, Result};
 use std::io;
 use std::path::{Path, PathBuf};
 use uttt::render::{self, words};
-use uttt::{CertificateError, Claim, MAX_CERTIFICATE_BYTES};
+use uttt::{BareClaims, CertificateError, Claim, MAX_CERTIFICATE_BYTES, Settings, TOP_CERTIFICATE};
 
 pub const EXAMPLES: &str = "Example:
   uttt solve \"$POSITION\" --certificate proof.txt
   uttt verify proof.txt";
 
+const COLUMNS: [&str; 8] = [
+    "position",
+    "rules",
+    "result",
+    "longest",
+    "no_win_by",
+    "no_win_within",
+    "lemmas",
+    "trusted_lemmas",
+];
+
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The proof; `-` is standard input
+    /// The proof, or a folder of a top and its lemmas; `-` is standard input
     certificate: PathBuf,
+    /// Believe the lemmas of which only a claim was kept. The result then rests on their workers' word
+    #[arg(long)]
+    trust_claims: bool,
+    /// Lemmas to check at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Settings::MAX_THREADS as i64))]
+    threads: Option<u16>,
     #[command(flatten)]
     output: OutputOptions,
 }
 
-pub fn run(Arguments { certificate, output }: &Arguments) -> Result<()> {
-    output::protect("--output", output.path(), &[("the certificate", Some(certificate))])?;
-    let checked = if certificate == Path::new("-") {
-        uttt::verify(io::stdin().lock())
-    } else {
-        let file = open_named(certificate)?;
-        if file.metadata()?.len() > MAX_CERTIFICATE_BYTES {
-            Err(CertificateError::TooLarge)
-        } else {
-            uttt::verify(file)
-        }
-    };
-    let Claim { position, value, .. } =
-        checked.with_context(|| format!("{} is refused", certificate.display()))?;
-    let mut output = Output::open(output, vec!["position", "rules", "result"])?;
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { certificate, output, .. } = arguments;
+    let top = certificate.join(TOP_CERTIFICATE);
+    let file = if certificate.is_dir() { &top } else { certificate };
+    output::protect("--output", output.path(), &[("the certificate", Some(file))])?;
+    let (claim, lemmas, trusted) =
+        check(arguments, file)?.with_context(|| format!("{} is refused", file.display()))?;
+    let Claim { position, value, longest, delay, .. } = claim;
+    let mut output = Output::open(output, COLUMNS.into())?;
     if output.is_text() {
-        let (side, rules) = (position.side_to_move(), position.rules());
-        let proved = words::value(value, side);
-        output.text(&render::board(&position));
-        output.text(&format!("\nPosition:  {position}\nRules:     {rules}\nProved:    {proved} (result for {side}: {value})\n"));
+        output.text(&as_text(&claim, lemmas, trusted));
     } else {
-        output.row(&[Cell::text(position), Cell::text(position.rules()), Cell::text(value)])?;
+        output.row(&[
+            Cell::text(position),
+            Cell::text(position.rules()),
+            Cell::text(value),
+            Cell::maybe_count(longest),
+            Cell::maybe_text(delay.map(|(attacker, _)| attacker)),
+            Cell::maybe_count(delay.map(|(_, plies)| plies)),
+            Cell::Count(lemmas as u128),
+            Cell::Count(trusted as u128),
+        ])?;
+    }
+    if trusted > 0 {
+        let claims = words::counted(trusted as u64, "claim", "claims");
+        tell("warning", format!("this is no full check: it takes {claims} on trust"));
     }
     output.finish(true)
+}
+
+/// The claim, its lemmas, and those of them that are only trusted.
+type Checked = Result<(Claim, usize, usize), CertificateError>;
+
+fn check(arguments: &Arguments, file: &Path) -> Result<Checked> {
+    let alone = |claim| (claim, 0, 0);
+    if file == Path::new("-") {
+        return Ok(uttt::verify(io::stdin().lock()).map(alone));
+    }
+    let opened = open_named(file)?;
+    if opened.metadata()?.len() > MAX_CERTIFICATE_BYTES {
+        return Ok(Err(CertificateError::TooLarge));
+    } else if file == arguments.certificate {
+        return Ok(uttt::verify(opened).map(alone));
+    }
+    let threads = arguments.threads.map_or(Settings::default().threads, usize::from);
+    let bare_claims = if arguments.trust_claims { BareClaims::Trust } else { BareClaims::Refuse };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let found = pool.install(|| uttt::verify_folder(&arguments.certificate, bare_claims));
+    Ok(found.map(|found| (found.claim, found.lemmas, found.trusted_lemmas)))
+}
+
+fn as_text(claim: &Claim, lemmas: usize, trusted: usize) -> String {
+    let Claim { position, value, longest, delay, .. } = *claim;
+    let (side, rules) = (position.side_to_move(), position.rules());
+    let plies = |plies: u8| words::counted(plies.into(), "ply", "plies");
+    let proved = match delay {
+        Some((attacker, within)) => {
+            format!("{attacker} cannot force a win within {}", plies(within))
+        }
+        None => format!("{} (result for {side}: {value})", words::value(value, side)),
+    };
+    let longest = longest.map(|most| format!("Longest:   {}\n", plies(most))).unwrap_or_default();
+    let board = render::board(&position);
+    let (label, lemmas) = match (lemmas, trusted) {
+        (0, _) => ("Proved: ", String::new()),
+        (_, 0) => ("Proved: ", format!("Lemmas:    {lemmas}, all checked\n")),
+        _ => ("Claimed:", format!("Lemmas:    {lemmas}, of which {trusted} are taken on trust\n")),
+    };
+    format!(
+        "{board}\nPosition:  {position}\nRules:     {rules}\n{label}   {proved}\n{longest}{lemmas}"
+    )
 }

@@ -1,7 +1,7 @@
 //! The page's requests. None names a file. `Api` in `render/web/types.d.ts` has the same shapes.
 
-use super::Server;
 use super::reading::{self, Drawing, Pasted};
+use super::{Server, book};
 use crate::render::web::data;
 use crate::{
     Game, Level, Move, Player, Position, PuzzleFinder, PuzzleQuery, Query, Reader, Rules, Settings,
@@ -56,6 +56,9 @@ enum Request {
         /// The page has nothing to show yet.
         #[serde(default, rename = "isUrgent")]
         is_urgent: bool,
+    },
+    Book {
+        from: Place,
     },
     Review {
         from: Place,
@@ -127,6 +130,11 @@ pub fn answer(server: &Server, request: &str) -> Answer {
             let advanced = server.analyst.advance(position, is_urgent);
             let (turn, is_finished) = advanced.ok_or_else(Refusal::stopping)?;
             Ok(json!({ "analysis": data::analysis(&turn), "isFinished": is_finished }))
+        }
+        Request::Book { from } => {
+            let position = from.game()?.position();
+            let line = |(moves, estimate): (Vec<Move>, f64)| json!({ "steps": data::steps(&position, &moves), "estimate": estimate });
+            Ok(book::lines(&position).into_iter().map(line).collect())
         }
         Request::Review { from, seconds } => {
             let (game, time) = (from.game()?, Duration::try_from_secs_f64(seconds));

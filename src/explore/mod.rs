@@ -5,6 +5,7 @@
 
 mod analyst;
 mod api;
+mod book;
 mod http;
 mod jobs;
 mod reading;

@@ -19,6 +19,8 @@ const fn shift(board: usize) -> usize {
 }
 
 impl PackedPosition {
+    pub const BYTES: usize = 25;
+
     pub fn of(position: &Position) -> Self {
         let side = |player: Player| {
             let marks = |board: usize| {
@@ -48,6 +50,24 @@ impl PackedPosition {
         }
         position.forced = Square::new(self.forced.into());
         position
+    }
+
+    pub fn to_bytes(self) -> [u8; Self::BYTES] {
+        let mut bytes = [self.forced; Self::BYTES];
+        for (chunk, side) in bytes.chunks_exact_mut(12).zip(self.sides) {
+            chunk.copy_from_slice(&side.to_le_bytes()[..12]);
+        }
+        bytes
+    }
+
+    pub fn from_bytes(bytes: &[u8; Self::BYTES]) -> Self {
+        let side = |start: usize| {
+            bytes[start..start + 12]
+                .iter()
+                .rev()
+                .fold(0, |bits, &byte| bits << 8 | u128::from(byte))
+        };
+        Self { sides: [side(0), side(12)], forced: bytes[24] }
     }
 
     pub fn image(self, symmetry: Symmetry) -> Self {

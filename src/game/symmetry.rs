@@ -100,24 +100,32 @@ impl Position {
     /// The number of moves that are mirror images of this one, itself included: those that it is
     /// turned into by the symmetries that leave the position as it is.
     pub fn images_of(&self, mv: Move) -> usize {
-        self.mirror_moves(mv).len()
+        let mut images: Vec<Move> = self.own_symmetries().map(|kept| kept.of_move(mv)).collect();
+        images.sort_unstable();
+        images.dedup();
+        images.len()
     }
 
     /// The legal moves, with only the first of each set of mirror images.
     pub(crate) fn distinct_moves(&self) -> impl Iterator<Item = Move> {
-        self.legal_moves().filter(|&mv| self.mirror_moves(mv)[0] == mv)
+        self.legal_moves().filter(|&mv| self.is_first_image(mv))
     }
 
-    fn mirror_moves(&self, mv: Move) -> Vec<Move> {
+    pub(crate) fn is_first_image(&self, mv: Move) -> bool {
+        self.own_symmetries().all(|kept| kept.of_move(mv) >= mv)
+    }
+
+    pub(crate) fn is_symmetric(&self) -> bool {
+        self.own_symmetries().nth(1).is_some()
+    }
+
+    /// Those that leave it as it is.
+    fn own_symmetries(&self) -> impl Iterator<Item = Symmetry> {
         let forced = self.forced_board();
-        let keeps_position = |symmetry: &Symmetry| {
-            forced.map(|board| symmetry.of_square(board)) == forced
-                && symmetry.of_position(self) == *self
-        };
-        let mut images: Vec<Move> =
-            Symmetry::ALL.into_iter().filter(keeps_position).map(|kept| kept.of_move(mv)).collect();
-        images.sort_unstable();
-        images.dedup();
-        images
+        Symmetry::ALL.into_iter().filter(move |symmetry| {
+            symmetry.number() == 0
+                || forced.map(|board| symmetry.of_square(board)) == forced
+                    && symmetry.of_position(self) == *self
+        })
     }
 }

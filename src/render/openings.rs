@@ -32,7 +32,9 @@ pub fn text(root: &Position, rows: &[Opening], to: MoveNotation) -> String {
         return lines.concat();
     };
     lines.push(format!("Main line:  {}\n", to.write(root, &main.moves)));
-    lines.push(format!("A number is only an estimate: {side}'s expected score, with a draw as 0.5.\n"));
+    lines.push(format!(
+        "A number is only an estimate: {side}'s expected score, with a draw as 0.5.\n"
+    ));
     let is_last = last_of_siblings(rows);
     let mut branches: Vec<&str> = vec![];
     for (row, is_last) in rows.iter().zip(is_last) {
@@ -105,7 +107,8 @@ fn labelled_box((x, y): Point, root: &Position, row: &Opening) -> String {
         (String::new(), "#fff", words::value(value, root.side_to_move()))
     } else {
         let opacity = (2.0 * (estimate - 0.5).abs()).min(0.55);
-        let look = format!(r#"fill-opacity="{opacity:.2}" stroke="{FAINT}" stroke-dasharray="4 3""#);
+        let look =
+            format!(r#"fill-opacity="{opacity:.2}" stroke="{FAINT}" stroke-dasharray="4 3""#);
         (look, INK, score(estimate))
     };
     let (width, height) = BOX;
@@ -114,6 +117,7 @@ fn labelled_box((x, y): Point, root: &Position, row: &Opening) -> String {
         row.position.side_to_move(),
         row.mv
     );
-    format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="4" fill="{colour}" {look}/>"#)
-        + &svg::text((x + width / 2, y + height / 2), 14, ink, "", &label)
+    format!(
+        r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="4" fill="{colour}" {look}/>"#
+    ) + &svg::text((x + width / 2, y + height / 2), 14, ink, "", &label)
 }

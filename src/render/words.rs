@@ -1,6 +1,6 @@
 //! Results and numbers in words.
 
-use crate::{Game, Move, Outcome, Player, Position, Rules, Seat, Solution, Value};
+use crate::{Ask, Game, Move, Outcome, Player, Position, Query, Rules, Seat, Solution, Value};
 
 /// Whose turn it is and where, or how the game ended.
 pub fn turn(position: &Position) -> String {
@@ -43,6 +43,17 @@ pub fn result(solution: &Solution, side: Player) -> String {
     }
 }
 
+/// The answer to [`Query::within`], if that was asked.
+pub fn within(solution: &Solution, query: &Query, side: Player) -> Option<String> {
+    let attacker = if query.ask == Ask::Loss { side.opponent() } else { side };
+    let plies = counted(query.within?.into(), "ply", "plies");
+    Some(match solution.within {
+        Some(true) => format!("{attacker} wins within {plies}"),
+        Some(false) => format!("{attacker} cannot force a win within {plies}"),
+        None => format!("not proved whether {attacker} wins within {plies}"),
+    })
+}
+
 /// One or two characters. Proofs are letters and estimates are numbers, so neither passes for the other.
 pub fn label(solution: &Solution) -> String {
     match solution.value {
@@ -80,6 +91,28 @@ pub fn grouped(number: u128) -> String {
 /// A number with the singular or the plural of its noun.
 pub fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(number.into()), if number == 1 { one } else { many })
+}
+
+/// An estimate of a count, to two digits.
+pub fn roughly(number: f64) -> String {
+    match to_two_digits(number) {
+        small if small < 1e9 => grouped(small as u128),
+        large => format!("{large:.1e}").replace('e', " × 10^"),
+    }
+}
+
+pub(crate) fn to_two_digits(number: f64) -> f64 {
+    format!("{number:.1e}").parse().unwrap_or(number)
+}
+
+/// An estimate of a time, in the largest unit of which it has a few.
+pub fn rough_time(seconds: f64) -> String {
+    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    match units.into_iter().find(|(unit, _)| seconds >= 2.0 * unit) {
+        Some((unit, name)) => format!("{} {name}", roughly((seconds / unit).round())),
+        None if seconds < 10.0 => format!("{} s", to_two_digits(seconds)),
+        None => format!("{} s", roughly(seconds)),
+    }
 }
 
 /// A user's text without the control characters that would drive a terminal.

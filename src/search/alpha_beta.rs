@@ -54,7 +54,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    const UNKNOWN: Self = Self { wins_in: NO_HORIZON, holds_for: 0, best: None };
+    pub(super) const UNKNOWN: Self = Self { wins_in: NO_HORIZON, holds_for: 0, best: None };
 
     pub(super) fn unpack(entry: Entry) -> Self {
         let [wins_in, holds_for, best, ..] = entry.payload.to_le_bytes();
@@ -66,7 +66,7 @@ impl Bounds {
     }
 
     /// `horizon` must be less than [`NO_HORIZON`].
-    fn decide(self, horizon: u8) -> Option<Reach> {
+    pub(super) fn decide(self, horizon: u8) -> Option<Reach> {
         match self.holds_for {
             NO_HORIZON => Some(Reach::Never),
             _ if self.wins_in <= horizon => Some(Reach::Wins),

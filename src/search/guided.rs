@@ -7,19 +7,27 @@
 
 use super::play_state::{PlayState, expectation};
 use super::proof::{self, ProofStore};
+pub use super::tuning::guided::BUDGET_SHARE;
 use super::tuning::guided::{CONFIDENCE, FEWEST_CELLS, GUIDE_NODES, HANDOVER_NODES};
 use super::{Budget, Stopped, ThreadPool, estimate};
+use crate::eval::Evaluator;
 use crate::game::{Answer, Key, Question, Side};
 
 /// Whether this search has a chance of proving that the attacker wins an unfinished game.
 pub fn is_promising(pool: &mut ThreadPool, question: Question) -> bool {
+    question.position.cells_left() >= FEWEST_CELLS
+        && promise(pool.play_evaluator(), question).is_some()
+}
+
+/// The attacker's expected score, if this search has that chance.
+pub fn promise(play_evaluator: &mut Evaluator, question: Question) -> Option<f64> {
     if question.position.cells_left() < FEWEST_CELLS {
-        return false;
+        return None;
     }
-    let eval = PlayState::new(&question.position).static_eval(pool.play_evaluator());
+    let eval = PlayState::new(&question.position).static_eval(play_evaluator);
     let for_mover = expectation(eval.score);
     let for_attacker = if question.mover() == Side::Attacker { for_mover } else { 1.0 - for_mover };
-    for_attacker >= CONFIDENCE
+    (for_attacker >= CONFIDENCE).then_some(for_attacker)
 }
 
 /// Whether it has proved that the attacker wins. `false` proves nothing.
@@ -30,6 +38,20 @@ pub fn prove_win(
     budget: Budget,
 ) -> Result<bool, Stopped> {
     Guided { pool, store, budget, abandoned: vec![] }.wins(question)
+}
+
+/// Answers an unsettled question as `solve` would: with this search if it is promising, and then
+/// with proof numbers.
+pub fn answer(
+    pool: &mut ThreadPool,
+    question: Question,
+    budget: Budget,
+) -> Result<Answer, Stopped> {
+    if is_promising(pool, question) {
+        // What it proves is in the table, also if it is stopped.
+        let _ = prove_win(pool, question, None, pool.share(budget, BUDGET_SHARE));
+    }
+    proof::prove(pool, question, None, budget)
 }
 
 struct Guided<'a> {

@@ -1,7 +1,7 @@
 //! The searches, and the table, threads and budgets that they share.
 //!
-//! [`proof`] and [`alpha_beta`] answer one exact question: does the attacker win? [`estimate`]
-//! finds the likely score, and proves nothing. A new search needs only a [`pool::Scratch`] of its own.
+//! [`proof`] and [`alpha_beta`] answer one exact question: does the attacker win? [`within`]
+//! asks whether it wins soon. [`estimate`] finds the likely score, and proves nothing. A new search needs only a [`pool::Scratch`] of its own.
 
 pub(crate) mod alpha_beta;
 mod budget;
@@ -15,12 +15,14 @@ pub(crate) mod play_state;
 mod pool;
 pub(crate) mod proof;
 mod proof_numbers;
+pub(crate) mod sampling;
 mod second_opinion;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod tuning;
 mod virtual_loss;
+pub(crate) mod within;
 mod worker;
 
 pub(crate) use alpha_beta::Bounds;

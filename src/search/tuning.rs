@@ -50,10 +50,47 @@ pub mod alpha_beta {
     pub const SHARED_DEPTH: u8 = 8;
 }
 
+pub mod within {
+    /// The race is tried when the attacker has at most this many marks to spare on every line.
+    pub const RACE_SPARE: i8 = 2;
+    /// It gives up after this many nodes.
+    pub const RACE_NODES: u32 = 3000;
+    /// Threads announce themselves only in subtrees at least this deep.
+    pub const SHARED_DEPTH: u8 = 12;
+    /// Each mark that the attacker still needs in a board divides its potential by this.
+    pub const MARK_FACTOR: f32 = 4.35;
+    /// The attacker likes to leave few replies, since a proof must meet them all.
+    pub const LOG_OF_REPLIES: f32 = 2.0;
+    /// What makes a board a bad one to send the attacker to, beside the logarithm of the potential
+    /// that it can then reach. They were fitted to the nodes of refutations from the empty board.
+    pub const LOG_OF_FREE_CELLS: f32 = 0.86;
+    pub const LOG_OF_IMPORTANCE: f32 = 1.36;
+    pub const MARKS_NEEDED: f32 = 0.72;
+    pub const OUT_OF_REACH: f32 = -2.3;
+    pub const WAYS_TO_SEND_THERE: f32 = 0.13;
+    pub const REPLIES_WITH_NO_WAY_BACK: f32 = 0.3;
+    pub const SAME_BOARD: f32 = -0.09;
+    /// A fixed order among the boards makes many lines of play meet.
+    pub const BOARD_NUMBER: f32 = 0.21;
+    pub const FREE_MOVE: f32 = 3.2;
+}
+
+pub mod sampling {
+    /// A walk ends at a position that looks no larger than this, and searches it for at most so long.
+    pub const LEAF_SIZE: f32 = 3000.0;
+    pub const LEAF_NODES: u64 = 60_000;
+    /// After this many nodes, a search's numbers are preferred to the networks'.
+    pub const TELLING_WORK: f32 = 1000.0;
+    /// A move is drawn as if its proof were at most this many times as dear as its refutation.
+    pub const MOST_ODDS: f32 = 10.0;
+}
+
 pub mod guided {
     /// It is tried with at least this many cells left, for a side that is expected to score this much.
     pub const FEWEST_CELLS: u32 = 58;
     pub const CONFIDENCE: f64 = 0.95;
+    /// The most of a budget that it takes.
+    pub const BUDGET_SHARE: f64 = 0.7;
     /// The nodes for the proof-number search at each of the attacker's turns.
     pub const HANDOVER_NODES: u64 = 30_000;
     /// The nodes for choosing the attacker's move, and for choosing again if that did not work.

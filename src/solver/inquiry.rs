@@ -95,6 +95,7 @@ impl Inquiry {
             line,
             depth: estimate.map(|estimate| estimate.depth).or(self.horizon),
             nodes: self.nodes,
+            within: None,
         }
     }
 }

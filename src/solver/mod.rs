@@ -3,6 +3,8 @@
 mod batch;
 mod certify;
 pub(crate) mod estimates;
+mod forecast;
+mod horizon;
 mod inquiry;
 mod knowledge;
 pub(crate) mod line;
@@ -15,13 +17,14 @@ mod session;
 mod settings;
 
 pub(crate) use batch::Rows;
+pub use forecast::Forecast;
 pub(crate) use inquiry::{Inquiry, within};
 pub use query::{Ask, Engine, Query, Solution};
 pub(crate) use session::Session;
 pub use settings::{Settings, SettingsError};
 
 use crate::cache::Cache;
-use crate::certificate::CertificateError;
+use crate::certificate::{CertificateError, Claim};
 use crate::eval::{InstructionSet, Networks};
 use crate::game::{Contradiction, Position, Value};
 use crate::search::{Budget, ThreadPool};
@@ -129,6 +132,9 @@ impl Solver {
     pub fn solve(&mut self, position: &Position, query: &Query) -> Solution {
         let plan = self.plan();
         self.afresh(query, |session, budget| {
+            if let Some(plies) = query.within {
+                return horizon::solve(session, *position, (query, plies), budget);
+            }
             let mut inquiries = [session.open(*position, query.ask)];
             plan::solve(session, &mut inquiries, query, budget, plan);
             inquiries[0].solution()
@@ -192,6 +198,22 @@ impl Solver {
         value: Value,
         output: impl Write,
     ) -> Result<(), CertificateError> {
-        certify::write(&mut self.pool, position, value, self.certificate_bytes, output)
+        certify::write(&mut self.pool, &Claim::of(*position, value), self.certificate_bytes, output)
+    }
+
+    /// As [`Solver::write_certificate`], for all that a solution of `query` proves. With
+    /// [`Query::within`], that is a win whose every play is so short, or that there is none.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn certify(
+        &mut self,
+        position: &Position,
+        query: &Query,
+        solution: &Solution,
+        output: impl Write,
+    ) -> Result<(), CertificateError> {
+        let claim = horizon::claim(*position, query, solution);
+        certify::write(&mut self.pool, &claim, self.certificate_bytes, output)
     }
 }

@@ -5,13 +5,11 @@ use super::resume::Resumer;
 use super::session::Session;
 use super::{Engine, Query, estimates, line, prove};
 use crate::game::Position;
-use crate::search::Budget;
+use crate::search::{Budget, guided};
 use std::time::{Duration, Instant};
 
 /// With more cells than this left to play, a proof is unlikely and the estimate matters more.
 const EARLY_GAME: u32 = 64;
-/// The most of the budget that guided proofs take.
-const GUIDED_SHARE: f64 = 0.7;
 /// The share of the rest for distances, if estimates are needed too.
 const DISTANCE_SHARE: f64 = 0.5;
 /// What estimates may still take after an interruption.
@@ -47,7 +45,7 @@ pub fn solve(
         (_, Engine::Auto) => 0.93,
     };
     if query.prover() != Engine::AlphaBeta {
-        let for_guide = session.pool.share(budget, GUIDED_SHARE);
+        let for_guide = session.pool.share(budget, guided::BUDGET_SHARE);
         for inquiry in &mut *inquiries {
             prove::follow_guide(session, inquiry, for_guide);
         }

@@ -91,6 +91,10 @@ pub struct Query {
     pub ask: Ask,
     /// Also prove the number of plies with best play: the fastest win, the slowest loss.
     pub distance: bool,
+    /// For [`Solver::solve`](crate::Solver::solve): ask only whether the side to move wins within
+    /// so many plies, or with [`Ask::Loss`] whether its opponent does. The answer is [`Solution::within`].
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub within: Option<u8>,
 }
 
 impl Default for Query {
@@ -102,6 +106,7 @@ impl Default for Query {
             engine: Engine::default(),
             ask: Ask::default(),
             distance: false,
+            within: None,
         }
     }
 }
@@ -143,6 +148,28 @@ impl Query {
         self
     }
 
+    /// With this limit on the plies of a win, or none.
+    pub fn with_within(mut self, plies: impl Into<Option<u8>>) -> Self {
+        self.within = plies.into();
+        self
+    }
+
+    /// Whether a solution holds all that was asked, but for the distance.
+    pub fn is_answered_by(&self, solution: &Solution) -> bool {
+        match self.within {
+            Some(_) => solution.within.is_some(),
+            None => self.ask.is_answered_by(solution.value),
+        }
+    }
+
+    /// The question that `within` limits.
+    pub(crate) const fn question_within(&self, position: Position) -> Question {
+        match self.ask {
+            Ask::Loss => Question::about_opponent(position),
+            _ => Question::about_mover(position),
+        }
+    }
+
     /// The engine that really does the proving.
     pub(crate) const fn prover(&self) -> Engine {
         if self.depth.is_some() { Engine::AlphaBeta } else { self.engine }
@@ -175,6 +202,9 @@ pub struct Solution {
     pub depth: Option<u8>,
     /// The positions expanded.
     pub nodes: u64,
+    /// The answer to [`Query::within`], if that was asked and is proved.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub within: Option<bool>,
 }
 
 impl Solution {

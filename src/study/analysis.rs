@@ -137,6 +137,7 @@ impl MoveList {
                 line: [mv].into_iter().chain(replies).collect(),
                 depth: searched.depth.map(|depth| depth.saturating_add(1)),
                 nodes: if twin.is_some() { 0 } else { searched.nodes },
+                within: None,
             };
             MoveAnalysis { mv, solution, is_best: false }
         };

@@ -1,53 +1,51 @@
 //! The nodes of a top-level proof tree, with transpositions and mirror images merged.
 
+use super::node::{Id, Node, name};
+use super::store::Store;
 use crate::cache::Cache;
 use crate::eval::Evaluator;
-use crate::game::{Answer, Contradiction, ExactKey, Fact, Move, Player, Question, Side, Value};
-use crate::search::{LARGEST_NUMBER, Numbers};
-use std::collections::{HashMap, HashSet};
+use crate::game::{Answer, Contradiction, Move, Question, Side};
+use crate::search::{LARGEST_NUMBER, Numbers, guided};
+use foldhash::{HashMap, HashSet};
 
-pub type Id = usize;
+/// What a win that the guided search should find is guessed to cost, if its score is 0.99.
+const GUIDED_COST: f64 = 1000.0;
 
-pub struct Node {
-    /// About one of the positions that the node stands for. `children` and `best` are in its orientation.
-    pub question: Question,
-    /// Whether the mover succeeds, once that is proved.
-    pub succeeds: Option<bool>,
-    pub best: Option<Move>,
-    /// What is expected of a leaf.
-    pub guess: Numbers,
-    /// A job is out for this leaf.
-    pub is_busy: bool,
-    /// The numbers if every job that is out ends as expected. So they lead to the work that would
-    /// be needed next, and a zero here is no proof.
-    pub hoped: Numbers,
-    /// Empty for a leaf.
-    pub children: Vec<(Move, Id)>,
-    parents: Vec<Id>,
-    /// The reports give its result, whether or not the cache did too.
-    is_reported: bool,
+/// Some nodes to come back to. Where they are too many to list, it is all of them.
+#[derive(Default)]
+pub struct Backlog {
+    ids: Vec<Id>,
+    pub is_everything: bool,
 }
 
-impl Node {
-    /// The side that succeeds, once that is proved.
-    fn successful_side(&self) -> Option<Side> {
-        let mover = self.question.mover();
-        self.succeeds.map(|succeeds| if succeeds { mover } else { mover.opponent() })
+impl Backlog {
+    const LONGEST: usize = 1 << 16;
+
+    fn add(&mut self, id: Id) {
+        self.is_everything |= self.ids.len() == Self::LONGEST;
+        self.ids.extend((!self.is_everything).then_some(id));
     }
 
-    fn fact(&self) -> Fact {
-        let value = |side| Value::of_success(self.question.mover(), side);
-        Fact::of(self.successful_side().map_or(Value::Unknown, value))
+    fn take(&mut self, nodes: Id) -> impl Iterator<Item = Id> + use<> {
+        let Self { ids, is_everything } = std::mem::take(self);
+        let (listed, all) = if is_everything { (vec![], nodes) } else { (ids, 0) };
+        listed.into_iter().chain(0..all)
     }
 }
 
 pub struct Graph {
-    pub nodes: Vec<Node>,
-    ids: HashMap<(ExactKey, Player), Id>,
+    pub nodes: Store,
     pub evaluator: Evaluator,
-    cache: Option<Cache>,
-    /// Results for the cache, each with its cost. They wait, since a later report may contradict them.
-    unsaved: Vec<(Question, Answer, f32)>,
+    play_evaluator: Evaluator,
+    pub cache: Option<Cache>,
+    /// The leaves that a job is out for.
+    busy: HashSet<Id>,
+    /// The nodes whose results were read from the cache.
+    pub recalled: Vec<Id>,
+    /// Results for the cache. They wait, since a later report may contradict them.
+    pub unsaved: Backlog,
+    /// Those that would have to leave the cache after a contradiction.
+    pub reported: Backlog,
     /// The first that was found.
     pub contradiction: Option<Contradiction>,
 }
@@ -56,58 +54,78 @@ const fn certain(succeeds: bool) -> Numbers {
     if succeeds { Numbers::SUCCEEDS } else { Numbers::FAILS }
 }
 
-fn key(question: Question) -> (ExactKey, Player) {
-    (ExactKey::canonical(&question.position).0, question.attacker)
-}
-
 impl Graph {
-    pub fn new(evaluator: Evaluator, cache: Option<Cache>) -> Self {
+    /// The evaluators are those of the proof network and of the play network.
+    pub fn new(
+        root: Question,
+        [evaluator, play_evaluator]: [Evaluator; 2],
+        cache: Option<Cache>,
+    ) -> Self {
+        let open = Numbers { success: 1.0, failure: 1.0 };
         Self {
-            nodes: vec![],
-            ids: HashMap::new(),
+            nodes: Store::new(Node::leaf(root, open)),
             evaluator,
+            play_evaluator,
             cache,
-            unsaved: vec![],
+            busy: HashSet::default(),
+            recalled: vec![],
+            unsaved: Backlog::default(),
+            reported: Backlog::default(),
             contradiction: None,
         }
     }
 
     /// The node for a question, which is made if it is new.
     pub fn node(&mut self, question: Question) -> Id {
-        *self.ids.entry(key(question)).or_insert_with(|| {
-            let state = question.state();
-            let foregone = state.foregone().map(|side| side == state.mover());
-            let cache = self.cache.as_ref().filter(|_| foregone.is_none());
-            let recalled = cache.and_then(|cache| question.answer(cache.get(&question.position)));
-            let succeeds = foregone.or(recalled.map(|answer| answer != Answer::Fails));
-            let guess = succeeds
-                .map_or_else(|| Numbers::of_outlook(self.evaluator.assess(&state)), certain);
-            self.nodes.push(Node {
-                question,
-                succeeds,
+        let name = name(question);
+        if let Some(id) = self.nodes.find(&name) {
+            return id;
+        }
+        let question = Question { position: question.position.canonical().0, ..question };
+        let state = question.state();
+        let foregone = state.foregone().map(|side| side == state.mover());
+        let cache = self.cache.as_ref().filter(|_| foregone.is_none());
+        let recalled = cache.and_then(|cache| question.answer(cache.get(&question.position)));
+        let node = match foregone.or(recalled.map(|answer| answer != Answer::Fails)) {
+            Some(succeeds) => Node {
+                succeeds: Some(succeeds),
                 best: recalled.and_then(Answer::winning_move),
-                guess,
-                is_busy: false,
-                hoped: guess,
-                children: vec![],
-                parents: vec![],
-                is_reported: false,
-            });
-            self.nodes.len() - 1
-        })
+                ..Node::leaf(question, certain(succeeds))
+            },
+            None => self.open_leaf(question),
+        };
+        let id = self.nodes.add(name, node);
+        self.recalled.extend(recalled.map(|_| id));
+        id
+    }
+
+    fn open_leaf(&mut self, question: Question) -> Node {
+        let Some(score) = guided::promise(&mut self.play_evaluator, question) else {
+            return Node::leaf(
+                question,
+                Numbers::of_outlook(self.evaluator.assess(&question.state())),
+            );
+        };
+        let (win, escape) =
+            ((GUIDED_COST * 100.0 * (1.0 - score)).max(1.0) as f32, LARGEST_NUMBER.sqrt());
+        let guess = match question.mover() {
+            Side::Attacker => Numbers { success: win, failure: escape },
+            Side::Defender => Numbers { success: escape, failure: win },
+        };
+        Node { is_promising: true, ..Node::leaf(question, guess) }
     }
 
     /// Gives a leaf its children.
     pub fn split(&mut self, id: Id) {
-        let Node { question, ref children, .. } = self.nodes[id];
+        let Node { question, ref children, .. } = *self.nodes.get(id);
         if !children.is_empty() {
             return;
         }
         for mv in question.position.legal_moves() {
             let child = self.node(question.after(mv));
-            if !self.nodes[child].parents.contains(&id) {
-                self.nodes[child].parents.push(id);
-                self.nodes[id].children.push((mv, child));
+            if !self.nodes.get(child).parents.contains(&id) {
+                self.nodes.get_mut(child).parents.push(id);
+                self.nodes.get_mut(id).children.push((mv, child));
             }
         }
         self.update(id);
@@ -115,8 +133,9 @@ impl Graph {
 
     /// Takes a proved answer to a question, which may be a mirror image of its node's.
     pub fn settle(&mut self, question: Question, answer: Answer, work: f32) {
-        let id = self.node(question);
-        if self.accept(id, question, answer, work) {
+        let (id, symmetry) = (self.node(question), question.position.canonical().1);
+        let best = answer.winning_move().map(|mv| symmetry.of_move(mv));
+        if self.accept(id, best.map_or(Answer::Fails, Answer::Succeeds), work) {
             self.update(id);
         }
         // The move is a claim too, which another report may contradict.
@@ -126,31 +145,38 @@ impl Graph {
     }
 
     /// Whether the answer is news.
-    fn accept(&mut self, id: Id, question: Question, answer: Answer, work: f32) -> bool {
-        let reversed = self.ids.get(&key(question.reversed())).copied();
+    fn accept(&mut self, id: Id, answer: Answer, work: f32) -> bool {
+        let Node { question, is_reported, .. } = *self.nodes.get(id);
+        let reversed = self.nodes.find(&name(question.reversed()));
         for known in [id].into_iter().chain(reversed) {
-            if let Err(found) =
-                self.nodes[known].fact().combine(question.fact(answer), &question.position)
-            {
-                self.contradiction.get_or_insert(found);
-            }
+            let both =
+                self.nodes.get(known).fact().combine(question.fact(answer), &question.position);
+            self.contradiction = self.contradiction.or(both.err());
         }
-        let node = &mut self.nodes[id];
-        node.is_reported = true;
-        if node.succeeds.is_some() {
+        if !is_reported {
+            self.nodes.get_mut(id).is_reported = true;
+            self.reported.add(id);
+        }
+        if self.nodes.get(id).succeeds.is_some() {
             return false;
         }
-        node.succeeds = Some(answer != Answer::Fails);
-        node.best = answer.winning_move().filter(|_| node.question == question);
-        self.unsaved.push((question, answer, work));
+        let node = self.nodes.get_mut(id);
+        (node.succeeds, node.best) = (Some(answer != Answer::Fails), answer.winning_move());
+        node.work = work.max(1.0);
+        self.unsaved.add(id);
         true
     }
 
     pub fn save(&mut self) {
-        let Some(cache) = &self.cache else { return self.unsaved.clear() };
-        for (question, answer, work) in self.unsaved.drain(..) {
-            let fact = question.fact(answer).costing(work as u64);
-            if self.contradiction.is_none() {
+        let unsaved = self.unsaved.take(self.nodes.len());
+        let Some(cache) = &self.cache else { return };
+        for id in unsaved {
+            let node = self.nodes.get(id);
+            let (question, work) = (node.question, node.work);
+            if let Some(answer) = node.answer().filter(|_| work > 0.0)
+                && self.contradiction.is_none()
+            {
+                let fact = question.fact(answer).costing(work as u64);
                 self.contradiction = cache.add(&question.position, fact).err();
             }
         }
@@ -162,11 +188,19 @@ impl Graph {
     pub fn retract(&mut self) {
         let (Some(cache), Some(contradiction)) = (&self.cache, self.contradiction) else { return };
         cache.report(contradiction);
-        for node in self.nodes.iter_mut().filter(|node| node.is_reported) {
-            if node.question.is_answered_by(cache.get(&node.question.position).value) {
-                cache.withdraw(&node.question.position);
+        for id in self.reported.take(self.nodes.len()) {
+            let Node { question, is_reported, .. } = *self.nodes.get(id);
+            if is_reported && question.is_answered_by(cache.get(&question.position).value) {
+                cache.withdraw(&question.position);
             }
-            node.is_reported = false;
+        }
+    }
+
+    /// Marks a leaf as one that a job is out for, or not.
+    pub fn set_busy(&mut self, id: Id, is_busy: bool) {
+        let is_change = if is_busy { self.busy.insert(id) } else { self.busy.remove(&id) };
+        if is_change {
+            self.update(id);
         }
     }
 
@@ -174,65 +208,59 @@ impl Graph {
     pub fn update(&mut self, id: Id) {
         let mut stale = vec![id];
         while let Some(current) = stale.pop() {
-            let before = (self.nodes[current].succeeds, self.nodes[current].hoped);
-            self.conclude(current);
-            self.nodes[current].hoped = self.hope(current);
-            let node = &self.nodes[current];
-            if current == id || before != (node.succeeds, node.hoped) {
+            let Node { succeeds, hoped, .. } = *self.nodes.get(current);
+            let (answer, of_children) = self.survey(current).unzip();
+            if let Some(answer) = answer.flatten() {
+                // Such a result is dearer than any job's.
+                self.accept(current, answer, LARGEST_NUMBER);
+            }
+            let Node { succeeds: succeeds_now, guess, .. } = *self.nodes.get(current);
+            let hoped_now = match succeeds_now {
+                Some(succeeds) => certain(succeeds),
+                None if self.busy.contains(&current) => certain(guess.success < guess.failure),
+                None => of_children.unwrap_or(guess),
+            };
+            if current == id || (succeeds, hoped) != (succeeds_now, hoped_now) {
+                let node = self.nodes.get_mut(current);
+                node.hoped = hoped_now;
                 stale.extend(&node.parents);
             }
         }
     }
 
-    fn children(&self, id: Id) -> impl Iterator<Item = (Move, &Node)> {
-        self.nodes[id].children.iter().map(|&(mv, child)| (mv, &self.nodes[child]))
-    }
-
+    /// What the children of a node prove, and the numbers that they give it. `None` for a leaf.
     /// A mover succeeds if one child's mover fails, and fails if all of them succeed.
-    fn conclude(&mut self, id: Id) {
-        if self.nodes[id].children.is_empty() {
-            return;
+    fn survey(&mut self, id: Id) -> Option<(Option<Answer>, Numbers)> {
+        let (mut best, mut all_succeed, mut numbers) = (None, true, Numbers::FAILS);
+        let children = self.children(id);
+        for &(mv, child) in &children {
+            let Node { succeeds, hoped, .. } = *self.nodes.get(child);
+            best = best.or((succeeds == Some(false)).then_some(mv));
+            all_succeed &= succeeds == Some(true);
+            numbers.success = numbers.success.min(hoped.failure);
+            numbers.failure += hoped.success;
         }
-        let best =
-            self.children(id).find(|(_, child)| child.succeeds == Some(false)).map(|(mv, _)| mv);
-        if best.is_some() || self.children(id).all(|(_, child)| child.succeeds.is_some()) {
-            let answer = best.map_or(Answer::Fails, Answer::Succeeds);
-            // Such a result is dearer than any job's.
-            self.accept(id, self.nodes[id].question, answer, LARGEST_NUMBER);
+        if numbers.success > 0.0 {
+            numbers.failure = numbers.failure.min(LARGEST_NUMBER);
         }
+        let answer = best.map(Answer::Succeeds).or(all_succeed.then_some(Answer::Fails));
+        (!children.is_empty()).then_some((answer, numbers))
     }
 
-    fn hope(&self, id: Id) -> Numbers {
-        let node = &self.nodes[id];
-        match node.succeeds {
-            Some(succeeds) => certain(succeeds),
-            None if node.is_busy => certain(node.guess.success < node.guess.failure),
-            None if node.children.is_empty() => node.guess,
-            None => {
-                let success = self
-                    .children(id)
-                    .map(|(_, child)| child.hoped.failure)
-                    .fold(f32::INFINITY, f32::min);
-                let failure: f32 = self.children(id).map(|(_, child)| child.hoped.success).sum();
-                Numbers {
-                    success,
-                    failure: if success == 0.0 { failure } else { failure.min(LARGEST_NUMBER) },
-                }
-            }
-        }
+    pub fn children(&mut self, id: Id) -> Vec<(Move, Id)> {
+        self.nodes.get(id).children.clone()
     }
 
-    /// Whether one of `roots` still depends on a node.
-    pub fn matters(&self, id: Id, roots: &[Id]) -> bool {
-        let (mut seen, mut waiting) = (HashSet::new(), vec![id]);
-        while let Some(id) = waiting.pop() {
-            if self.nodes[id].succeeds.is_none() && seen.insert(id) {
-                if roots.contains(&id) {
-                    return true;
-                }
-                waiting.extend(&self.nodes[id].parents);
-            }
+    /// Whether a root still depends on a node. `known` starts with `true` for each open root, and
+    /// gathers the answers for other calls.
+    pub fn matters(&mut self, id: Id, known: &mut HashMap<Id, bool>) -> bool {
+        if let Some(&matters) = known.get(&id) {
+            return matters;
         }
-        false
+        let node = self.nodes.get(id);
+        let matters = node.succeeds.is_none()
+            && node.parents.clone().into_iter().any(|parent| self.matters(parent, known));
+        known.insert(id, matters);
+        matters
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::game::{Answer, Move, Player, Position, Question, Rules, State};
 use crate::notation::Reader;
-use crate::search::{Budget, LARGEST_NUMBER, Numbers, Status, proof};
+use crate::search::{Budget, LARGEST_NUMBER, Numbers, Status, guided, proof};
 use crate::solver::Solver;
 use std::fmt;
 use std::str::FromStr;
@@ -28,6 +28,8 @@ pub enum JobErrorKind {
     OtherPosition,
     /// The tree has been given results that cannot all be true. It proves nothing from then on.
     Contradiction,
+    /// The file that holds the tree could not be read or written. It proves nothing from then on.
+    File,
 }
 
 impl JobError {
@@ -75,7 +77,7 @@ impl Solver {
         self.pool.clear_table();
         let (question, start) = (job.question(), self.pool.nodes());
         let budget = self.pool.limit(Budget::UNLIMITED, job.nodes);
-        let answer = proof::prove(&mut self.pool, question, None, budget).ok();
+        let answer = guided::answer(&mut self.pool, question, budget).ok();
         let state = question.state();
         let status = |mv| Some((mv, proof::status(self.pool.table(), &state.after(mv))?));
         let children = state.moves().filter(|_| answer.is_none()).filter_map(status).collect();

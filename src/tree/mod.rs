@@ -1,16 +1,22 @@
 //! One proof on many machines: a proof-number search whose leaves are jobs.
 
+mod checkpoint;
+mod file;
 mod graph;
 mod job;
+mod node;
+mod store;
+mod top;
 
 pub use job::{Job, JobError, JobErrorKind, Report};
 
 use crate::Monitor;
 use crate::eval::Evaluator;
-use crate::game::{Answer, ExactKey, Fact, Position, Question, Side};
+use crate::game::{Fact, Position, Question, Side};
 use crate::search::{Budget, Status};
 use crate::solver::{Ask, Inquiry, Query, Solution, Solver, estimates, prove};
-use graph::{Graph, Id, Node};
+use graph::Graph;
+use node::{Id, Node};
 use std::marker::PhantomData;
 
 /// A leaf is split untried if its proof is forecast to take more than this share of a job's nodes.
@@ -43,6 +49,8 @@ pub struct ProofTree<'a> {
     jobs_done: u64,
     out: Vec<(Id, Job)>,
     splits: Vec<Report>,
+    /// Only a new result can make a job needless.
+    has_new_result: bool,
     /// It borrows nothing, but its released signature says that it does.
     solver: PhantomData<&'a mut ()>,
 }
@@ -67,9 +75,10 @@ impl Solver {
             }
             start
         });
-        let evaluator = Evaluator::new(self.networks.proof.clone(), self.instruction_set);
+        let evaluators = [&self.networks.proof, &self.networks.play]
+            .map(|network| Evaluator::new(network.clone(), self.instruction_set));
         ProofTree {
-            graph: Graph::new(evaluator, self.cache().cloned()),
+            graph: Graph::new(Question::about_mover(*position), evaluators, self.cache().cloned()),
             start,
             ask,
             monitor: self.pool.monitor().clone(),
@@ -77,6 +86,7 @@ impl Solver {
             jobs_done: 0,
             out: vec![],
             splits: vec![],
+            has_new_result: false,
             solver: PhantomData,
         }
     }
@@ -86,6 +96,7 @@ impl ProofTree<'_> {
     /// The same tree, free of the solver that made it. It shares that solver's cache and monitor.
     pub fn into_owned(self) -> ProofTree<'static> {
         let Self { graph, start, ask, monitor, job_nodes, jobs_done, out, splits, .. } = self;
+        let (has_new_result, solver) = (self.has_new_result, PhantomData);
         ProofTree {
             graph,
             start,
@@ -95,7 +106,8 @@ impl ProofTree<'_> {
             jobs_done,
             out,
             splits,
-            solver: PhantomData,
+            has_new_result,
+            solver,
         }
     }
 
@@ -105,14 +117,12 @@ impl ProofTree<'_> {
         loop {
             let root = self.hopeful_root().filter(|_| !self.monitor.is_interrupted())?;
             let (id, job) = self.most_proving(root);
-            let state = job.question().state();
-            if self.graph.evaluator.assess(&state).expected_work()
-                > LARGEST_FORECAST * self.job_nodes as f32
-            {
+            if self.is_too_large(id) {
                 self.graph.split(id);
+                self.has_new_result |= self.graph.nodes.get(id).succeeds.is_some();
                 self.splits.push(Report { job, nodes: 0, answer: None, children: vec![] });
             } else {
-                self.set_busy(id, true);
+                self.graph.set_busy(id, true);
                 self.out.push((id, job.clone()));
                 return Some(job);
             }
@@ -151,7 +161,8 @@ impl ProofTree<'_> {
         self.start.nodes = self.start.nodes.saturating_add(report.nodes);
         self.jobs_done += u64::from(report.nodes > 0);
         self.out.retain(|(out, _)| *out != id);
-        self.set_busy(id, false);
+        self.graph.set_busy(id, false);
+        self.has_new_result = true;
         let work = report.nodes as f32;
         match report.answer {
             Some(answer) => self.graph.settle(question, answer, work),
@@ -164,13 +175,16 @@ impl ProofTree<'_> {
                 }
                 Status::Open(numbers) => {
                     let child = self.graph.node(question.after(mv));
-                    self.graph.nodes[child].guess = numbers;
-                    self.graph.update(child);
+                    if !self.graph.nodes.get(child).is_promising {
+                        self.graph.nodes.get_mut(child).guess = numbers;
+                        self.graph.update(child);
+                    }
                 }
             }
         }
         // This also holds the reports against what was known of the root at the start.
         self.inquiry();
+        self.check_file()?;
         self.graph.retract();
         let Some(contradiction) = self.graph.contradiction else { return Ok(()) };
         let message =
@@ -185,11 +199,14 @@ impl ProofTree<'_> {
 
     /// Withdraws and returns the jobs that are out but can no longer change the result.
     pub fn withdraw_needless(&mut self) -> Vec<Job> {
-        let roots = self.roots();
+        if !std::mem::take(&mut self.has_new_result) {
+            return vec![];
+        }
+        let known = &mut self.roots().into_iter().map(|root| (root, true)).collect();
         let needless: Vec<(Id, Job)> =
-            self.out.extract_if(.., |(id, _)| !self.graph.matters(*id, &roots)).collect();
+            self.out.extract_if(.., |(id, _)| !self.graph.matters(*id, known)).collect();
         for &(id, _) in &needless {
-            self.set_busy(id, false);
+            self.graph.set_busy(id, false);
         }
         needless.into_iter().map(|(_, job)| job).collect()
     }
@@ -207,24 +224,20 @@ impl ProofTree<'_> {
         inquiry.solution()
     }
 
-    /// After a contradiction it knows nothing, and asks nothing.
+    /// After a contradiction, or a failure of its file, it knows nothing, and asks nothing.
     fn inquiry(&mut self) -> Inquiry {
         let mut inquiry = self.start.clone();
         for &question in &self.start.questions {
             let id = self.graph.node(question);
-            let Node { succeeds, best, .. } = self.graph.nodes[id];
-            let answer = if succeeds == Some(false) {
-                Some(Answer::Fails)
-            } else {
-                best.map(Answer::Succeeds)
-            };
+            let answer = self.graph.nodes.get(id).answer();
             let fact = answer.map_or_else(Fact::default, |answer| question.fact(answer));
+            let fact = fact.mirrored(question.position.canonical().1.inverse());
             match inquiry.fact.combine(fact, &question.position) {
                 Ok(both) => inquiry.set_fact(both),
                 Err(found) => self.graph.contradiction = self.graph.contradiction.or(Some(found)),
             }
         }
-        if self.graph.contradiction.is_some() {
+        if self.graph.contradiction.is_some() || self.graph.nodes.failure.is_some() {
             (inquiry.fact, inquiry.questions) = (Fact::default(), vec![]);
         }
         inquiry
@@ -238,7 +251,7 @@ impl ProofTree<'_> {
     /// The first root that needs more jobs, unless one before it is hoped to be a win.
     fn hopeful_root(&mut self) -> Option<Id> {
         for root in self.roots() {
-            let Node { hoped, question, .. } = self.graph.nodes[root];
+            let Node { hoped, question, .. } = *self.graph.nodes.get(root);
             if !hoped.is_solved() {
                 return Some(root);
             } else if (hoped.success == 0.0) == (question.mover() == Side::Attacker) {
@@ -249,27 +262,24 @@ impl ProofTree<'_> {
     }
 
     /// Follows the children that look cheapest to refute, down to a leaf.
-    fn most_proving(&self, root: Id) -> (Id, Job) {
-        let nodes = &self.graph.nodes;
+    fn most_proving(&mut self, root: Id) -> (Id, Job) {
         let (mut id, mut position) = (root, self.start.position);
-        let attacker = nodes[root].question.attacker;
+        let attacker = self.graph.nodes.get(root).question.attacker;
         let mut job = Job { root: position, attacker, nodes: self.job_nodes, path: vec![] };
-        let price = |&&(_, child): &&(_, Id)| nodes[child].hoped.failure.to_bits();
-        while let Some(&(mv, child)) = nodes[id].children.iter().min_by_key(price) {
-            // The path may run through a mirror image of the node's own position.
-            let (own, ours) = (
-                ExactKey::canonical(&nodes[id].question.position).1,
-                ExactKey::canonical(&position).1,
-            );
-            let mv = ours.inverse().of_move(own.of_move(mv));
+        loop {
+            let children = self.graph.children(id).into_iter();
+            let price = |&(_, child): &(_, Id)| self.graph.nodes.get(child).hoped.failure.to_bits();
+            let Some((mv, child)) = children.min_by_key(price) else { return (id, job) };
+            // The path runs through a mirror image of the node's own position.
+            let mv = position.canonical().1.inverse().of_move(mv);
             job.path.push(mv);
             (id, position) = (child, position.after(mv));
         }
-        (id, job)
     }
 
-    fn set_busy(&mut self, id: Id, is_busy: bool) {
-        self.graph.nodes[id].is_busy = is_busy;
-        self.graph.update(id);
+    fn is_too_large(&mut self, id: Id) -> bool {
+        let Node { question, is_promising, .. } = *self.graph.nodes.get(id);
+        let work = self.graph.evaluator.assess(&question.state()).expected_work();
+        !is_promising && work > LARGEST_FORECAST * self.job_nodes as f32
     }
 }

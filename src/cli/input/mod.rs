@@ -12,9 +12,9 @@ pub use games::{GameTable, Listed, games_of_table};
 pub use lines::Lines;
 pub use table::Header;
 
-use super::status::bad_input;
 use super::game;
 use super::options::{PositionOptions, ReadingOptions};
+use super::status::bad_input;
 use anyhow::{Context, Result};
 use feed::Feed;
 use records::{Numbered, Records};

@@ -1,5 +1,7 @@
 //! `uttt tree`: the steps of one proof on many machines. `docs/cluster.md` shows how to drive them.
 
+mod bookmark;
+mod certify;
 mod log;
 
 use super::batch::{self, Batch};
@@ -11,17 +13,27 @@ use super::output::{self, OutputOptions};
 use super::solve;
 use super::status::bad_input;
 use anyhow::{Context, Result};
+use bookmark::Bookmark;
+use bytesize::ByteSize;
 use log::Log;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
-use uttt::{Job, Monitor, ProofTree, Report, Settings, Solver};
+use std::time::{Duration, Instant};
+use uttt::{Job, JobErrorKind, Monitor, ProofTree, Report, Settings, Solver};
 
 pub const EXAMPLES: &str = "Example, with any program that runs commands in parallel:
   while uttt tree next \"$POSITION\" --log proof.log --jobs 64 > jobs && [ -s jobs ]; do
     parallel uttt tree work :::: jobs >> proof.log || break
   done
-  uttt tree result \"$POSITION\" --log proof.log";
+  uttt tree result \"$POSITION\" --log proof.log
+
+And then, for a proof that can be checked:
+  uttt tree certify \"$POSITION\" --log proof.log --certificate proof > lemmas
+  parallel uttt tree lemma --certificate proof :::: lemmas
+  uttt verify proof";
+
+/// The most of its log that a killed `serve` leaves to be read again.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -56,6 +68,16 @@ enum Step {
     },
     /// Take reports on standard input, log them, and say which jobs to start and to cancel
     Serve(TreeOptions),
+    /// Write the top of a finished proof's certificate, and print the lemmas that it still lacks
+    Certify {
+        #[command(flatten)]
+        tree: TreeOptions,
+        /// The folder for the top and the lemmas
+        #[arg(long, value_name = "FOLDER")]
+        certificate: PathBuf,
+    },
+    /// Prove one lemma, and write its certificate
+    Lemma(certify::LemmaOptions),
 }
 
 #[derive(clap::Args)]
@@ -66,6 +88,9 @@ struct TreeOptions {
     /// The budget of one job
     #[arg(long, value_name = "N", default_value_t = 4_000_000, value_parser = clap::value_parser!(u64).range(1000..))]
     job_nodes: u64,
+    /// A ceiling for the tree, whose other nodes wait in the file LOG.tree
+    #[arg(long, value_name = "SIZE", default_value = "256MiB")]
+    memory: ByteSize,
     #[command(flatten)]
     ask: AskOption,
     #[command(flatten)]
@@ -84,12 +109,14 @@ impl Arguments {
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut out = io::stdout();
     match &arguments.step {
-        Step::Next { tree: options, jobs } => options.rebuild(monitor, |tree| {
-            let jobs: Vec<Job> =
-                std::iter::from_fn(|| tree.next_job()).take(*jobs as usize).collect();
-            Log::open(&options.log)?.add(&tree.take_splits())?;
-            Ok(jobs.iter().try_for_each(|job| writeln!(out, "{job}"))?)
-        }),
+        Step::Next { tree: options, jobs } => {
+            options.rebuild(&options.cache, monitor, |tree, _| {
+                let jobs: Vec<Job> =
+                    std::iter::from_fn(|| tree.next_job()).take(*jobs as usize).collect();
+                Log::open(&options.log, None)?.add(&tree.take_splits())?;
+                Ok(jobs.iter().try_for_each(|job| writeln!(out, "{job}"))?)
+            })
+        }
         Step::Work { job, resources } => {
             let job: Job = job.join(" ").parse().map_err(bad_input)?;
             let report =
@@ -102,21 +129,28 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             output::protect("--output", output.path(), &[("the log", Some(&options.log))])?;
             batch::protect_cache(output, options.cache.file.path().as_deref())?;
             let start = Instant::now();
-            options.rebuild(monitor, |tree| {
+            options.rebuild(&options.cache, monitor, |tree, _| {
+                let solution = tree.solution();
+                tree.check_file()?;
                 Batch::open(
                     (&options.positions, output),
                     &uttt::rows::SOLVE_COLUMNS,
                     None,
                     monitor,
                 )?
-                .run(|batch, entry| {
-                    solve::report(batch, entry, &tree.solution(), None, start.elapsed())
-                })
+                .run(|batch, entry| solve::report(batch, entry, &solution, None, start.elapsed()))
             })
         }
-        Step::Serve(options) => {
-            options.rebuild(monitor, |tree| serve(tree, &Log::open(&options.log)?))
+        Step::Serve(options) => options.rebuild(&options.cache, monitor, |tree, bookmark| {
+            serve(tree, &mut Log::open(&options.log, bookmark)?)
+        }),
+        // A result from the cache would be a lemma of any size.
+        Step::Certify { tree: options, certificate } => {
+            options.rebuild(&CacheOptions::none(), monitor, |tree, _| {
+                certify::top(tree, options.ask.ask(), certificate)
+            })
         }
+        Step::Lemma(options) => certify::lemma(options, monitor),
     }
 }
 
@@ -124,8 +158,9 @@ impl TreeOptions {
     /// Runs `work` on the tree that the log describes.
     fn rebuild(
         &self,
+        cache: &CacheOptions,
         monitor: &Monitor,
-        work: impl FnOnce(&mut ProofTree) -> Result<()>,
+        work: impl FnOnce(&mut ProofTree, Option<Bookmark>) -> Result<()>,
     ) -> Result<()> {
         output::protect(
             "--log",
@@ -139,10 +174,18 @@ impl TreeOptions {
         // The searches are the workers', so no table is needed here.
         let settings =
             Settings::default().with_threads(1).with_memory(1 << 20).with_monitor(monitor);
-        self.cache.with_solver(&settings, Timed::Run(None), |solver| {
+        cache.with_solver(&settings, Timed::Run(None), |solver| {
             let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
-            log::replay(&mut tree, &self.log).with_context(|| self.log.display().to_string())?;
-            work(&mut tree)?;
+            let memory = usize::try_from(self.memory.as_u64()).unwrap_or(usize::MAX);
+            let restored = log::restore(&mut tree, &self.log, memory);
+            let done = restored
+                .with_context(|| self.log.display().to_string())
+                .and_then(|bookmark| work(&mut tree, bookmark));
+            let file = bookmark::tree_file(&self.log);
+            let advice =
+                || format!("{} (the log can make it anew, if you delete it)", file.display());
+            tree.check_file().with_context(advice)?;
+            done?;
             // Until the proof is whole, other commands must not build on reports that may yet be contradicted.
             if self.ask.ask().is_answered_by(tree.solution().value) {
                 tree.save();
@@ -153,8 +196,8 @@ impl TreeOptions {
 }
 
 /// Answers each line of input, a report or `slots N`, with orders and then the root's state.
-fn serve(tree: &mut ProofTree, log: &Log) -> Result<()> {
-    let (mut lines, mut slots) = (Lines::new(io::stdin())?, 0);
+fn serve(tree: &mut ProofTree, log: &mut Log) -> Result<()> {
+    let (mut lines, mut slots, mut saved_at) = (Lines::new(io::stdin())?, 0, Instant::now());
     while let Some(line) = lines.next_line()? {
         let text = line.text.unwrap_or_default();
         let bad = |why: &dyn std::fmt::Display| {
@@ -166,7 +209,11 @@ fn serve(tree: &mut ProofTree, log: &Log) -> Result<()> {
             let report: Report = text.parse().map_err(|error| bad(&error))?;
             let recorded = tree.record(&report);
             // Without the report that contradicts it, the log would pass for a proof.
-            if recorded.as_ref().err().is_none_or(log::is_contradiction) {
+            if recorded
+                .as_ref()
+                .err()
+                .is_none_or(|error| error.kind() != JobErrorKind::OtherPosition)
+            {
                 log.add(&[report])?;
             }
             recorded.map_err(|error| bad(&error))?;
@@ -181,7 +228,12 @@ fn serve(tree: &mut ProofTree, log: &Log) -> Result<()> {
         log.add(&tree.take_splits())?;
         let solution = tree.solution();
         orders.push(format!("state {} {} {}", solution.value, tree.jobs_done(), solution.nodes));
-        writeln!(io::stdout(), "{}", orders.join("\n"))?;
+        tree.check_file()?;
+        io::stdout().write_all((orders.join("\n") + "\n").as_bytes())?;
+        if saved_at.elapsed() >= CHECKPOINT_INTERVAL {
+            log.checkpoint(tree)?;
+            saved_at = Instant::now();
+        }
     }
-    Ok(())
+    log.checkpoint(tree)
 }

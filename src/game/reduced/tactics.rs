@@ -98,7 +98,14 @@ impl State {
             return 1;
         }
         let needed: [u8; 9] = std::array::from_fn(|board| self.class(board).marks_needed[Attacker]);
-        let on_line = |line: Squares| line.iter().map(|board| needed[board]).sum::<u8>();
+        // A mark that must go elsewhere, or into a board that is won, does nothing for a line.
+        let next_board = self.forced().filter(|_| self.mover() == Attacker);
+        let wasted = |line: Squares| {
+            next_board.is_some_and(|board| !line.contains(board) || needed[board] == 0)
+        };
+        let on_line = |line: Squares| {
+            line.iter().map(|board| needed[board]).sum::<u8>() + u8::from(wasted(line))
+        };
         let marks = Squares::LINES.into_iter().map(on_line).fold(u8::MAX, u8::min);
         marks.saturating_mul(2).saturating_sub(u8::from(self.mover() == Attacker))
     }

@@ -1,5 +1,6 @@
 // The page of `uttt explore`.
 
+import { startBook } from "./live/book.js";
 import { listenToEditor } from "./live/editor.js";
 import { startEngine } from "./live/engine.js";
 import { listenToFiles } from "./live/files.js";
@@ -25,5 +26,6 @@ listenToOpponent();
 listenToPuzzles();
 listenToReviewer();
 listenToRules();
+startBook();
 startEngine();
 startPage();

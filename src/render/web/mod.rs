@@ -54,6 +54,7 @@ pub(crate) fn explore_page(data: &Value) -> String {
         "live/server",
         "live/study",
         "live/engine",
+        "live/book",
         "live/reviewer",
         "live/opponent",
         "live/puzzles",

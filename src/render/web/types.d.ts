@@ -114,11 +114,18 @@ interface Api {
   lines: [{ from: Place; lines: string[][] }, { frame: Frame; lines: Step[][] }];
   save: [{ from: Place; names: Game["names"] }, { text: string }];
   analyse: [{ from: Place; isUrgent: boolean }, { analysis: Analysis; isFinished: boolean }];
+  book: [{ from: Place }, BookLine[]];
   review: [{ from: Place; seconds: number }, Review];
   reply: [{ from: Place; level: number; seed: number }, { steps: Step[] }];
   listedPuzzle: [{ index: number }, Puzzle];
   newPuzzle: [{ rules: string; seed: number }, Puzzle];
   gamePuzzles: [{ from: Place }, Puzzle[]];
+}
+
+/** A published opening line, and what the player of its first move is expected to score. */
+interface BookLine {
+  steps: Step[];
+  estimate: number;
 }
 
 /** A position in the tree of variations. */

@@ -1,4 +1,4 @@
-//! Writes the strategies that the proof-number search has found.
+//! Writes the strategies that the exact searches have found.
 //!
 //! The threads each walk a piece of a strategy at a time. The caller's thread joins the pieces in
 //! their order, and only then are the numbers of the listed positions known.
@@ -6,10 +6,8 @@
 mod walk;
 
 use super::knowledge::RECALL_AT;
-use crate::certificate::{
-    CertificateError, Claim, Goal, MAGIC, MAX_CERTIFICATE_BYTES, MAX_POSITIONS, VERSION,
-};
-use crate::game::{ExactKey, Position, Value};
+use crate::certificate::{CertificateError, Claim, Goal, MAX_CERTIFICATE_BYTES, MAX_POSITIONS};
+use crate::game::{ExactKey, Position};
 use crate::search::{ThreadPool, proof};
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
@@ -27,23 +25,16 @@ const SMALL_WORK: f32 = RECALL_AT / 2.0;
 type Written<T = ()> = Result<T, CertificateError>;
 
 /// `memory` bounds the map that finds shared positions.
-pub fn write(
-    pool: &mut ThreadPool,
-    position: &Position,
-    value: Value,
-    memory: usize,
-    output: impl Write,
-) -> Written {
-    let goals = Claim { position: *position, value }.goals();
+pub fn write(pool: &mut ThreadPool, claim: &Claim, memory: usize, output: impl Write) -> Written {
+    let goals = claim.goals();
     if goals.is_empty() {
         return Err(CertificateError::Unproved);
     }
     let mut output = Counted { output: BufWriter::with_capacity(64 << 10, output), bytes: 0 };
-    let rules = position.rules();
-    write!(output, "{MAGIC} {VERSION}\nrules {rules}\nposition {position}\nresult {value}")?;
+    output.write_all(claim.header(false).as_bytes())?;
     for goal in goals {
-        write!(output, "\nstrategy {} {}\n", goal.player, goal.word())?;
-        write_strategy(pool, position, goal, memory, &mut output)?;
+        output.write_all(goal.heading().as_bytes())?;
+        write_strategy(pool, &claim.position, goal, memory, &mut output)?;
     }
     output.write_all(b"\nend\n")?;
     output.check_size(0)?;
@@ -85,12 +76,13 @@ fn prove_top(
     goal: Goal,
     seen: &mut HashSet<ExactKey>,
 ) -> Written<f32> {
-    if goal.is_met(position).is_some() || seen.contains(&ExactKey::of(position)) {
+    let state = goal.question(*position).state();
+    if goal.is_met(position, || state).is_some() || seen.contains(&ExactKey::of(position)) {
         return Ok(0.0);
     }
-    let (answer, state) = (walk::prove(pool, position, goal)?, goal.question(*position).state());
+    let answer = walk::prove(pool, position, goal)?;
     let work = proof::work_on(pool.table(), &state);
-    if work < SMALL_WORK {
+    if work < SMALL_WORK || goal.horizon.is_some() {
         return Ok(work);
     }
     seen.insert(ExactKey::of(position));

@@ -7,14 +7,14 @@
 use super::Written;
 use crate::certificate::{CertificateError, Goal};
 use crate::game::{Answer, ExactKey, Move, Position, State};
-use crate::search::{Budget, Stopped, ThreadPool, guided, proof};
+use crate::search::{Budget, Stopped, ThreadPool, guided, proof, within};
 use dashmap::DashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
 /// A map entry, with its share of empty slots and of the old map while it grows.
-const BYTES_PER_POSITION: usize = 88;
+const BYTES_PER_POSITION: usize = 100;
 /// A subtree whose proof took no more nodes than this is one thread's.
 const PIECE_WORK: f32 = 20_000.0;
 const CHUNK_BYTES: usize = 32 << 10;
@@ -37,24 +37,44 @@ pub struct Chunk {
     pub listed: usize,
 }
 
-/// One position in the three forms that the walk needs.
+/// One position in the three forms that the walk needs, and what is left of the goal.
 #[derive(Clone, Copy)]
 struct Node {
     position: Position,
     state: State,
     key: ExactKey,
+    goal: Goal,
 }
 
 impl Node {
     fn after(&self, mv: Move) -> Self {
         let position = self.position.after(mv);
         let key = self.key.after(&self.position, mv, &position);
-        Self { position, state: self.state.after(mv), key }
+        Self { position, state: self.state.after(mv), key, goal: self.goal.a_ply_later() }
+    }
+
+    fn is_met(&self) -> Option<bool> {
+        self.goal.is_met(&self.position, || self.state)
+    }
+
+    fn is_met_after(&self, mv: Move) -> bool {
+        self.goal.a_ply_later().is_met(&self.position.after(mv), || self.state.after(mv))
+            == Some(true)
+    }
+
+    /// Each reply, and whether it is left out as a mirror image. Only a delay leaves any out, so that
+    /// other certificates need no more than version 1.
+    fn replies(&self) -> impl Iterator<Item = (Move, bool)> {
+        let has_images = self.goal.is_delay() && self.position.is_symmetric();
+        self.position
+            .legal_moves()
+            .map(move |mv| (mv, has_images && !self.position.is_first_image(mv)))
     }
 }
 
 enum Step {
     Reply(Move, Node),
+    Image(Move),
     Close,
 }
 
@@ -67,20 +87,22 @@ struct Top {
 }
 
 pub struct Strategy {
-    goal: Goal,
     top: Mutex<Top>,
-    /// As bytes, a key needs no padding.
-    listings: DashMap<[u8; 16], Listing, foldhash::quality::RandomState>,
+    /// As bytes, a key needs no padding. Beside each listing is the horizon that it was made for.
+    listings: DashMap<[u8; 16], (Listing, Option<u8>), foldhash::quality::RandomState>,
     room: AtomicUsize,
 }
 
 impl Strategy {
     pub fn new(position: &Position, goal: Goal, memory: usize) -> Self {
         let (state, key) = (goal.question(*position).state(), ExactKey::of(position));
-        let top =
-            Top { root: Some(Node { position: *position, state, key }), steps: vec![], pieces: 0 };
+        let top = Top {
+            root: Some(Node { position: *position, state, key, goal }),
+            steps: vec![],
+            pieces: 0,
+        };
         let room = AtomicUsize::new(memory / BYTES_PER_POSITION);
-        Self { goal, top: Mutex::new(top), listings: DashMap::default(), room }
+        Self { top: Mutex::new(top), listings: DashMap::default(), room }
     }
 
     /// Walks pieces until none is left, or nobody waits for them.
@@ -122,10 +144,12 @@ impl Piece<'_> {
                     return Ok(Some(node));
                 }
                 if let Some(node) = self.advance(&node)? {
-                    let replies: Vec<Move> = node.position.legal_moves().collect();
+                    let step = |(mv, is_image)| {
+                        if is_image { Step::Image(mv) } else { Step::Reply(mv, node.after(mv)) }
+                    };
+                    let replies: Vec<Step> = node.replies().map(step).collect();
                     top.steps.push(Step::Close);
-                    top.steps
-                        .extend(replies.iter().rev().map(|&mv| Step::Reply(mv, node.after(mv))));
+                    top.steps.extend(replies.into_iter().rev());
                 }
             }
             match top.steps.pop() {
@@ -133,6 +157,7 @@ impl Piece<'_> {
                     self.put_move(b'\n', mv);
                     next = Some(node);
                 }
+                Some(Step::Image(mv)) => self.put_image(mv),
                 Some(Step::Close) => self.chunk.text.extend(b" )"),
                 None => return Ok(None),
             }
@@ -140,18 +165,23 @@ impl Piece<'_> {
     }
 
     fn is_small(&mut self, node: &Node) -> Written<bool> {
-        if node.position.outcome().is_some() || node.state.foregone().is_some() {
+        if node.is_met().is_some() || node.state.foregone().is_some() {
             return Ok(true);
         }
-        prove(self.pool, &node.position, self.strategy.goal)?;
-        Ok(proof::work_on(self.pool.table(), &node.state) <= PIECE_WORK)
+        prove(self.pool, &node.position, node.goal)?;
+        let work_on = if node.goal.horizon.is_some() { within::work_on } else { proof::work_on };
+        Ok(work_on(self.pool.table(), &node.state) <= PIECE_WORK)
     }
 
     fn follow(&mut self, node: &Node) -> Written {
         if let Some(node) = self.advance(node)? {
-            for reply in node.position.legal_moves() {
-                self.put_move(b'\n', reply);
-                self.follow(&node.after(reply))?;
+            for (reply, is_image) in node.replies() {
+                if is_image {
+                    self.put_image(reply);
+                } else {
+                    self.put_move(b'\n', reply);
+                    self.follow(&node.after(reply))?;
+                }
             }
             self.chunk.text.extend(b" )");
         }
@@ -160,34 +190,33 @@ impl Piece<'_> {
 
     /// Writes up to the opponent's next turn, and returns that if its replies must be listed.
     fn advance(&mut self, node: &Node) -> Written<Option<Node>> {
-        let goal = self.strategy.goal;
-        match goal.is_met(&node.position) {
+        match node.is_met() {
             Some(true) => Ok(None),
             Some(false) => Err(CertificateError::Unproved),
-            None if node.position.side_to_move() == goal.player => {
+            None if node.position.side_to_move() == node.goal.player => {
                 let mv = self.choose(node)?;
                 self.put_move(b' ', mv);
                 self.advance(&node.after(mv))
             }
             None => {
-                if let Some(listing) = self.listing(node.key) {
+                if let Some(listing) = self.listing(node.key, node.goal) {
                     self.chunk.references.push((self.chunk.text.len(), listing));
                     return Ok(None);
                 }
-                self.list(node.key).map(|()| Some(*node))
+                self.list(node).map(|()| Some(*node))
             }
         }
     }
 
     /// What a later piece has listed is of no use here.
-    fn listing(&self, key: ExactKey) -> Option<Listing> {
-        let listing = *self.strategy.listings.get(&key.0.to_le_bytes())?;
-        (listing.piece <= self.next.piece).then_some(listing)
+    fn listing(&self, key: ExactKey, goal: Goal) -> Option<Listing> {
+        let (listing, horizon) = *self.strategy.listings.get(&key.0.to_le_bytes())?;
+        (listing.piece <= self.next.piece && horizon == goal.horizon).then_some(listing)
     }
 
-    fn list(&mut self, key: ExactKey) -> Written {
+    fn list(&mut self, node: &Node) -> Written {
         if self.strategy.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok() {
-            self.strategy.listings.insert(key.0.to_le_bytes(), self.next);
+            self.strategy.listings.insert(node.key.0.to_le_bytes(), (self.next, node.goal.horizon));
         }
         self.next.number += 1;
         self.chunk.listed += 1;
@@ -198,27 +227,39 @@ impl Piece<'_> {
 
     /// A move that meets the goal: for choice, one that needs nothing more to be written.
     fn choose(&mut self, node: &Node) -> Written<Move> {
-        let (Node { position, state, key }, goal) = (node, self.strategy.goal);
-        let ends = |&mv: &Move| goal.is_met(&position.after(mv)) == Some(true);
+        let Node { position, state, key, goal } = node;
+        let at_once =
+            goal.horizon.and_then(|plies| within::at_a_glance(self.pool.table(), state, plies));
+        if let Some(mv) = at_once.filter(|&mv| node.is_met_after(mv)) {
+            return Ok(mv);
+        }
         let may_end = state.settled().is_some() || state.mover_settles();
+        let ends = |&mv: &Move| node.is_met_after(mv);
         if let Some(mv) = may_end.then(|| position.legal_moves().find(ends)).flatten() {
             return Ok(mv);
         }
-        let is_listed =
-            |&mv: &Move| self.listing(key.after(position, mv, &position.after(mv))).is_some();
+        let is_listed = |&mv: &Move| {
+            self.listing(key.after(position, mv, &position.after(mv)), goal.a_ply_later()).is_some()
+        };
         let may_succeed = |&mv: &Move| state.peek(mv).foregone() != Some(state.mover().opponent());
-        if let Some(mv) = position.legal_moves().filter(may_succeed).find(is_listed) {
+        if let Some(mv) = position.legal_moves().filter(may_succeed).find(is_listed).or(at_once) {
             return Ok(mv);
         }
-        let answer = match proof::at_a_glance(self.pool, state) {
+        let known = goal.horizon.is_none().then(|| proof::at_a_glance(self.pool, state)).flatten();
+        let answer = match known {
             Some(answer) => answer,
-            None => prove(self.pool, position, goal)?,
+            None => prove(self.pool, position, *goal)?,
         };
         answer.winning_move().ok_or(CertificateError::Unproved)
     }
 
     fn put_move(&mut self, space: u8, mv: Move) {
         self.chunk.text.extend([space, mv.board().letter(), mv.cell().letter()]);
+    }
+
+    fn put_image(&mut self, mv: Move) {
+        self.chunk.text.push(b'\n');
+        self.put_move(b'~', mv);
     }
 
     fn flush(&mut self) -> Written {
@@ -236,11 +277,10 @@ pub fn prove(pool: &mut ThreadPool, position: &Position, goal: Goal) -> Written<
     if !position.could_win(question.attacker) {
         return Err(CertificateError::Unproved);
     }
-    if goal.must_win && guided::is_promising(pool, question) {
-        let guided = guided::prove_win(pool, question, None, Budget::UNLIMITED);
-        guided.map_err(|Stopped| CertificateError::Interrupted)?;
-    }
-    let answer = proof::prove(pool, question, None, Budget::UNLIMITED);
+    let answer = match goal.horizon {
+        Some(plies) => within::search(pool, question, plies, Budget::UNLIMITED),
+        None => guided::answer(pool, question, Budget::UNLIMITED),
+    };
     let answer = answer.map_err(|Stopped| CertificateError::Interrupted)?;
     if question.is_won_by_attacker(answer) == goal.must_win {
         Ok(answer)

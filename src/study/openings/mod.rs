@@ -185,7 +185,8 @@ impl Study<'_> {
             Ok::<(), Infallible>(())
         };
         if !leaves.is_empty() {
-            let Ok(()) = solver.side_by_side(affordable, &Query::default(), Rows::AllLong, job, keep);
+            let Ok(()) =
+                solver.side_by_side(affordable, &Query::default(), Rows::AllLong, job, keep);
         }
         self.nodes_left = nodes_left?;
         (found.len() == leaves.len()).then_some(found)
@@ -198,7 +199,8 @@ fn glance(solver: &mut Solver, book: &OpeningBook, position: &Position) -> Findi
         let mut inquiry = session.open(*position, Ask::Result);
         let known = book.get(position);
         if known.is_none() && !inquiry.is_exact() {
-            inquiry.estimate = estimates::to_depth(session.pool, position, 1, Budget::UNLIMITED).ok();
+            inquiry.estimate =
+                estimates::to_depth(session.pool, position, 1, Budget::UNLIMITED).ok();
         }
         let unsearched = Appraisal { nodes: 0, estimate: inquiry.solution().estimate };
         Finding { value: inquiry.fact.value, appraisal: known.unwrap_or(unsearched) }
@@ -216,7 +218,8 @@ fn search_leaf(
     let position = position.canonical().0;
     let proof_share = if plan::is_early(&position) { EARLY_PROOF_SHARE } else { LATE_PROOF_SHARE };
     solver.afresh(&query, |session, budget| {
-        let (budget, mut leaf) = (Budget { deadline, ..budget }, [session.open(position, query.ask)]);
+        let (budget, mut leaf) =
+            (Budget { deadline, ..budget }, [session.open(position, query.ask)]);
         plan::solve(session, &mut leaf, &query, budget, Plan::Part { proof_share });
         let solution = leaf[0].solution();
         let appraisal = Appraisal { nodes, estimate: solution.estimate };

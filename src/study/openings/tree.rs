@@ -47,7 +47,8 @@ pub struct Survey<'a> {
 
 impl Node {
     pub fn leaf(position: Position, own: Finding) -> Self {
-        let (key, Appraisal { nodes, estimate }) = (ExactKey::canonical(&position).0, own.appraisal);
+        let (key, Appraisal { nodes, estimate }) =
+            (ExactKey::canonical(&position).0, own.appraisal);
         let estimate = within(estimate, own.value);
         Self { position, key, own, value: own.value, estimate, nodes, children: vec![] }
     }

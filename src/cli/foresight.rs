@@ -1,0 +1,67 @@
+//! A forecast beside a long `solve`, which tells how far along that seems and what budget would do.
+//! It has a small solver of its own, so the search goes just as it would without it.
+
+use super::forecast::{DEFAULT_TIME, in_words};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+use uttt::{Forecast, Monitor, Position, Query, Settings, Solution, Solver};
+
+/// Most searches end sooner, and need none.
+const DELAY: Duration = Duration::from_millis(500);
+const MEMORY: u64 = 4 << 20;
+/// No budget is suggested that is longer.
+const LONGEST_WAIT: f64 = 6.0 * 3600.0;
+
+pub struct Foresight {
+    /// A message starts the forecast at once, and dropping this calls it off.
+    start: Sender<()>,
+    monitor: Monitor,
+    thread: Option<JoinHandle<Option<Forecast>>>,
+}
+
+impl Foresight {
+    /// The forecast also goes to `shown`.
+    pub fn start(position: Position, query: &Query, shown: Arc<Mutex<Option<Forecast>>>) -> Self {
+        let (monitor, (start, started)) = (Monitor::default(), mpsc::channel());
+        let settings =
+            Settings::default().with_threads(1).with_memory(MEMORY).with_monitor(&monitor);
+        let time = query.time.map_or(DEFAULT_TIME, |whole| DEFAULT_TIME.min(whole / 5));
+        let query = Query::default().with_time(time).with_ask(query.ask);
+        let forecast = move || {
+            if started.recv_timeout(DELAY) == Err(RecvTimeoutError::Disconnected) {
+                return None;
+            }
+            let forecast = Solver::new(&settings).ok()?.forecast(&position, &query);
+            if !settings.monitor.is_interrupted() {
+                *shown.lock().ok()? = Some(forecast);
+            }
+            Some(forecast)
+        };
+        Self { start, monitor, thread: thread::Builder::new().spawn(forecast).ok() }
+    }
+
+    /// For a search that has taken `time` and found no answer. It waits only for the fewest samples.
+    pub fn advice(mut self, solution: &Solution, time: Duration) -> Option<String> {
+        self.monitor.interrupt();
+        let _ = self.start.send(());
+        let mut forecast = self.thread.take()?.join().ok()??.after(solution.nodes);
+        if solution.nodes > 100_000 {
+            forecast.seconds = time.as_secs_f64() * forecast.nodes / solution.nodes as f64;
+        }
+        let ample = 1.2 * forecast.seconds * forecast.nodes_high / forecast.nodes;
+        let budget = match ample {
+            ..100.0 => format!(" So --time {}s would probably do.", ample.ceil()),
+            ..LONGEST_WAIT => format!(" So --time {}m would probably do.", (ample / 60.0).ceil()),
+            _ => String::new(),
+        };
+        Some(format!("{}{budget}\n", in_words(&forecast)))
+    }
+}
+
+impl Drop for Foresight {
+    fn drop(&mut self) {
+        self.monitor.interrupt();
+    }
+}

@@ -1,0 +1,70 @@
+//! The steps that turn a finished tree into a folder of certificates.
+
+use crate::cli::draft::Draft;
+use crate::cli::options::{ResourceOptions, settings_error};
+use crate::cli::status::bad_input;
+use anyhow::{Context, Result};
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use uttt::{Ask, CertificateError, Lemma, Monitor, ProofTree, Solver, TOP_CERTIFICATE};
+
+#[derive(clap::Args)]
+pub struct LemmaOptions {
+    /// A line that `certify` printed
+    #[arg(required = true)]
+    lemma: Vec<String>,
+    /// Write its file in this folder, and not to standard output
+    #[arg(long, value_name = "FOLDER")]
+    certificate: Option<PathBuf>,
+    /// Check the certificate as it is written, and keep only its claim
+    #[arg(long)]
+    claim_only: bool,
+    #[command(flatten)]
+    resources: ResourceOptions,
+}
+
+/// Writes the top, and prints the lemmas whose files are still to be made.
+pub fn top(tree: &mut ProofTree, ask: Ask, folder: &Path) -> Result<()> {
+    if !ask.is_answered_by(tree.solution().value) {
+        tree.check_file()?;
+        return Err(bad_input(
+            "the log does not prove the position without the cache; go on with `tree next --no-cache`",
+        ));
+    }
+    let path = folder.join(TOP_CERTIFICATE);
+    let cannot_write = || format!("cannot write {}", path.display());
+    fs::create_dir_all(folder).with_context(cannot_write)?;
+    let mut out = BufWriter::new(io::stdout());
+    let list = |lemma: Lemma| {
+        if folder.join(lemma.file_name()).exists() { Ok(()) } else { writeln!(out, "{lemma}") }
+    };
+    let written = Draft::new("--certificate", &path)?.complete(|file| tree.write_top(file, list));
+    tree.check_file()?;
+    written.with_context(cannot_write)?;
+    Ok(out.flush()?)
+}
+
+pub fn lemma(options: &LemmaOptions, monitor: &Monitor) -> Result<()> {
+    let lemma: Lemma = options.lemma.join(" ").parse().map_err(bad_input)?;
+    let settings = options.resources.settings(monitor).with_certificates(true);
+    let mut solver = Solver::new(&settings).map_err(settings_error)?;
+    let mut write = |output: &mut dyn Write| -> Result<(), CertificateError> {
+        if options.claim_only {
+            Ok(output.write_all(solver.check_lemma(&lemma)?.as_bytes())?)
+        } else {
+            solver.prove_lemma(&lemma, output)
+        }
+    };
+    let written = match &options.certificate {
+        Some(folder) => {
+            let path = folder.join(lemma.file_name());
+            Draft::new("--certificate", &path)?.complete(|mut file| write(&mut file))
+        }
+        None => write(&mut io::stdout()),
+    };
+    match written {
+        Err(CertificateError::Interrupted) => Ok(()),
+        written => written.with_context(|| format!("no certificate for the lemma {lemma}")),
+    }
+}
