@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Regenerates data/findings/ from seeds/, then the tables and plots of docs/findings.md.
+"""Regenerates data/findings/ from seeds/, then the tables and plots of docs/findings.md,
+and the forecasts of docs/cluster.md.
 
 Every search has one thread, no cache and no clock, so a run repeats exactly.
 """
@@ -8,12 +9,14 @@ import argparse
 from concurrent.futures import ThreadPoolExecutor
 
 from cores import usable_cores
-from findings_parts import measure, present, rules_of_thumb
+from findings_parts import forecasts, measure, openings, present, rules_of_thumb
 from suite import RELEASE_BINARY, program
 
 TABLES = measure.TABLES | {
     "thumb-choices": rules_of_thumb.measure_choices,
     "thumb-games": rules_of_thumb.measure_games,
+    "forecasts": forecasts.measure,
+    "openings": openings.measure,
 }
 
 
@@ -29,6 +32,8 @@ def main() -> None:
             measure.write_table(name, TABLES[name](lab))
     present.update()
     rules_of_thumb.update()
+    forecasts.update()
+    openings.update()
 
 
 if __name__ == "__main__":

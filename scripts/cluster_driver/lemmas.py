@@ -12,7 +12,9 @@ def prepare(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise Failure(f"--certificate: cannot make the folder {folder}: {error.strerror}", 2) from error
+        raise Failure(
+            f"--certificate: cannot make the folder {folder}: {error.strerror}", 2
+        ) from error
 
 
 def prove(pool: Pool[str], lemmas: list[str], folder: Path, options: list[str]) -> None:

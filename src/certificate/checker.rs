@@ -162,7 +162,7 @@ impl Position {
             // There, a win needs no line of won boards.
             return plies == 0;
         }
-        let turns = (u32::from(plies) + u32::from(self.mover == player)) / 2;
+        let turns = u32::from(if self.mover == player { plies.div_ceil(2) } else { plies / 2 });
         let needed: [u32; 9] = std::array::from_fn(|board| self.marks_needed(board, player));
         let next_board = self.forced.filter(|_| self.mover == player);
         LINES.iter().all(|&line| {

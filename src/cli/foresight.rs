@@ -28,9 +28,10 @@ impl Foresight {
         let settings =
             Settings::default().with_threads(1).with_memory(MEMORY).with_monitor(&monitor);
         let time = query.time.map_or(DEFAULT_TIME, |whole| DEFAULT_TIME.min(whole / 5));
+        let delay = query.time.map_or(DELAY, |whole| DELAY.min(whole / 4));
         let query = Query::default().with_time(time).with_ask(query.ask);
         let forecast = move || {
-            if started.recv_timeout(DELAY) == Err(RecvTimeoutError::Disconnected) {
+            if started.recv_timeout(delay) == Err(RecvTimeoutError::Disconnected) {
                 return None;
             }
             let forecast = Solver::new(&settings).ok()?.forecast(&position, &query);

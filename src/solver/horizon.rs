@@ -1,41 +1,57 @@
 //! Whether one side wins within a number of plies.
 
 use super::inquiry::Inquiry;
+use super::plan::{self, Plan};
 use super::resume::Resumer;
 use super::session::Session;
-use super::{Ask, Engine, Query, Solution, estimates, plan, prove};
+use super::{Ask, Engine, Query, Solution, estimates, line, prove};
 use crate::certificate::Claim;
 use crate::game::{Answer, Move, Position, Question, Side, Value};
 use crate::search::{Budget, Stopped, proof, within};
+use std::slice;
 use std::time::Instant;
 
 /// Where there may be no win at all, a proof of that gets one node for this many.
 const NODES_FOR_EACH_OF_A_PROOF: u64 = 4;
 
+/// Whether a game from here can last longer.
+fn can_outlast(position: &Position, plies: u8) -> bool {
+    position.outcome().is_none() && position.cells_left() > plies.into()
+}
+
 pub fn solve(
     session: &mut Session,
     position: Position,
     (query, plies): (&Query, u8),
-    budget: Budget,
+    (budget, plan): (Budget, Plan),
 ) -> Solution {
     let question = query.question_within(position);
     let ask = if question.mover() == Side::Attacker { Ask::Win } else { Ask::Loss };
     let mut inquiry = session.open(position, ask);
-    let mut line = None;
-    let wins = known_answer(&inquiry, question, plies).or_else(|| {
-        let answer = decide(session, &mut inquiry, (query, question, plies), budget).ok()?;
-        line =
-            Some(session.counted(&mut inquiry, |session, _| {
-                follow(session, question, answer, plies, budget)
-            }));
-        Some(question.is_won_by_attacker(answer))
-    });
+    let is_won = |inquiry: &Inquiry| {
+        inquiry.fact.value.successful_side(question.mover()).map(|side| side == Side::Attacker)
+    };
+    if !can_outlast(&position, plies) {
+        plan::solve(session, slice::from_mut(&mut inquiry), &query.with_ask(ask), budget, plan);
+        return Solution { within: is_won(&inquiry), ..inquiry.solution() };
+    }
+    let (mut wins, mut line) = (None, vec![]);
+    if is_won(&inquiry) == Some(false) {
+        wins = Some(false);
+    } else if let Some(distance) = inquiry.fact.plies {
+        wins = Some(distance <= plies);
+        line::find_line(session, &mut inquiry, query, budget);
+    } else if let Ok(answer) = decide(session, &mut inquiry, (query, question, plies), budget) {
+        wins = Some(question.is_won_by_attacker(answer));
+        line = session
+            .counted(&mut inquiry, |session, _| follow(session, question, answer, plies, budget));
+    }
     inquiry.keep_to(ask);
-    if position.outcome().is_none() && !inquiry.is_exact() {
+    if !inquiry.is_exact() {
         inquiry.estimate = estimates::to_depth(session.pool, &position, 1, Budget::UNLIMITED).ok();
     }
     let solution = inquiry.solution();
-    let line = line.filter(|line| !line.is_empty()).unwrap_or(solution.line);
+    let line = if line.is_empty() { solution.line } else { line };
     Solution { line, depth: None, within: wins, ..solution }
 }
 
@@ -43,9 +59,8 @@ pub fn solve(
 /// proof without it is the one at hand.
 pub fn claim(position: Position, query: &Query, solution: &Solution) -> Claim {
     let (question, plain) = (query.question_within(position), Claim::of(position, solution.value));
-    let plies = query.within.filter(|&plies| u32::from(plies) < position.cells_left());
     let never_wins = solution.value.successful_side(question.mover()) == Some(Side::Defender);
-    match (plies, solution.within) {
+    match (query.within.filter(|&plies| can_outlast(&position, plies)), solution.within) {
         (Some(plies), Some(true)) => Claim { longest: Some(plies), ..plain },
         (Some(plies), Some(false)) if !never_wins => {
             Claim { value: Value::Unknown, delay: Some((question.attacker, plies)), ..plain }
@@ -54,108 +69,85 @@ pub fn claim(position: Position, query: &Query, solution: &Solution) -> Claim {
     }
 }
 
-fn known_answer(inquiry: &Inquiry, question: Question, plies: u8) -> Option<bool> {
-    match inquiry.fact.value.successful_side(question.mover())? {
-        Side::Defender => Some(false),
-        Side::Attacker => inquiry.fact.plies.map(|distance| distance <= plies),
-    }
-}
-
-/// The searches with and without the limit take turns, since either may be much the cheaper.
+/// The searches with and without the limit take turns, since either may be much the cheaper. The
+/// inquiry learns what they prove of the game itself.
 fn decide(
     session: &mut Session,
     inquiry: &mut Inquiry,
     (query, question, plies): (&Query, Question, u8),
     budget: Budget,
 ) -> Result<Answer, Stopped> {
-    let never_binds = u32::from(plies) >= question.position.cells_left();
-    let mut may_prove = query.engine != Engine::AlphaBeta
-        && question.state().settled().is_none()
-        && (never_binds || !plan::is_early(&question.position));
-    if may_prove && never_binds {
-        prove::follow_guide(session, inquiry, budget);
-    }
+    let may_prove = query.engine != Engine::AlphaBeta
+        && !inquiry.questions.is_empty()
+        && !plan::is_early(&question.position);
+    // An unfinished search is saved only while its question is open.
     inquiry.questions = vec![question];
-    let mut resumer = Resumer::restore(session, std::slice::from_ref(inquiry));
-    let mut nodes = prove::FIRST_ALLOWANCE;
-    let answer = loop {
+    let mut resumer = Resumer::restore(session, slice::from_ref(inquiry));
+    let (mut nodes, mut unlimited, mut limited) = (prove::FIRST_ALLOWANCE, None, Err(Stopped));
+    loop {
         let turn = Budget { pause: resumer.as_ref().map(|resumer| resumer.due), ..budget };
-        let searched = session.counted(inquiry, |session, _| {
-            if may_prove {
-                let share = if never_binds { u64::MAX } else { nodes / NODES_FOR_EACH_OF_A_PROOF };
-                let turn = session.pool.limit(turn, share);
-                match proof::prove(session.pool, question, session.known.proof_store(), turn) {
-                    Ok(answer) if !never_binds && question.is_won_by_attacker(answer) => {
-                        may_prove = false
-                    }
-                    Err(Stopped) if !never_binds => {}
-                    proved => return proved.map(|answer| (answer, true)),
-                }
+        session.counted(inquiry, |session, _| {
+            if may_prove && unlimited.is_none() {
+                let turn = session.pool.limit(turn, nodes / NODES_FOR_EACH_OF_A_PROOF);
+                let fact = prove::ask(session, question, &Query::default(), turn);
+                unlimited = fact.ok().and_then(|fact| question.answer(fact));
             }
             let turn = if may_prove { session.pool.limit(turn, nodes) } else { turn };
-            let answer = within::search(session.pool, question, plies, turn)?;
-            Ok((answer, never_binds || question.is_won_by_attacker(answer)))
+            limited = match unlimited {
+                Some(answer) if !question.is_won_by_attacker(answer) => Ok(answer),
+                _ => within::search(session.pool, question, plies, turn),
+            };
         });
-        if let Ok((answer, true)) = searched {
+        let is_last = limited.is_ok() || session.pool.has_spent(budget);
+        let in_time = limited.ok().filter(|&answer| question.is_won_by_attacker(answer));
+        if let Some(answer) = in_time.or(unlimited).filter(|_| is_last) {
             let fact = question.fact(answer).costing(inquiry.nodes);
             session.learn(inquiry, fact);
             session.known.remember(&question.position, fact);
         }
-        let is_last = searched.is_ok() || session.pool.has_spent(budget);
-        if let Some(resumer) =
-            resumer.as_mut().filter(|resumer| is_last || resumer.due <= Instant::now())
-        {
-            resumer.save(session, std::slice::from_ref(inquiry));
+        if let Some(resumer) = resumer.as_mut().filter(|it| is_last || it.due <= Instant::now()) {
+            resumer.save(session, slice::from_ref(inquiry));
         }
         if is_last {
-            break searched?.0;
+            return limited;
         }
         nodes = nodes.saturating_mul(2);
-    };
-    Ok(answer)
+    }
 }
 
 /// The mover's move, and if the attacker wins, a line in which it does so in time.
 fn follow(
     session: &mut Session,
     mut question: Question,
-    mut answer: Answer,
+    answer: Answer,
     plies: u8,
     budget: Budget,
 ) -> Vec<Move> {
+    let mut line: Vec<Move> = answer.winning_move().into_iter().collect();
     if !question.is_won_by_attacker(answer) {
-        return answer.winning_move().into_iter().collect();
+        return line;
     }
-    let mut line = vec![];
-    for plies_left in (0..plies).rev() {
-        let resistance = |&mv: &Move| {
-            let next = question.after(mv).state();
-            (next.settled().is_none(), next.fewest_plies_to_win())
-        };
-        let stubborn = || question.position.legal_moves().max_by_key(resistance);
-        let Some(mv) = answer.winning_move().or_else(stubborn) else { break };
+    question = line.iter().fold(question, |question, &mv| question.after(mv));
+    while question.position.outcome().is_none() {
+        let plies_left = plies.saturating_sub(line.len() as u8);
+        let Some(mv) = next_move(session, question, plies_left, budget) else { break };
         line.push(mv);
         question = question.after(mv);
-        if question.position.outcome().is_some() {
-            break;
-        }
-        let Ok(next) = answer_in_time(session, question, plies_left, budget) else { break };
-        answer = next;
     }
     line
 }
 
-fn answer_in_time(
-    session: &mut Session,
-    question: Question,
-    plies: u8,
-    budget: Budget,
-) -> Result<Answer, Stopped> {
+/// The attacker's move that wins in time, or the defender's that looks most stubborn.
+fn next_move(session: &mut Session, question: Question, plies: u8, budget: Budget) -> Option<Move> {
     if question.mover() == Side::Defender {
-        Ok(Answer::Fails)
-    } else if u32::from(plies) >= question.position.cells_left() {
-        proof::prove(session.pool, question, None, budget)
+        let resistance = |&mv: &Move| {
+            let next = question.after(mv).state();
+            (next.settled().is_none(), next.fewest_plies_to_win())
+        };
+        question.position.legal_moves().max_by_key(resistance)
+    } else if can_outlast(&question.position, plies) {
+        within::search(session.pool, question, plies, budget).ok()?.winning_move()
     } else {
-        within::search(session.pool, question, plies, budget)
+        proof::prove(session.pool, question, None, budget).ok()?.winning_move()
     }
 }

@@ -133,7 +133,7 @@ impl Solver {
         let plan = self.plan();
         self.afresh(query, |session, budget| {
             if let Some(plies) = query.within {
-                return horizon::solve(session, *position, (query, plies), budget);
+                return horizon::solve(session, *position, (query, plies), (budget, plan));
             }
             let mut inquiries = [session.open(*position, query.ask)];
             plan::solve(session, &mut inquiries, query, budget, plan);

@@ -37,13 +37,13 @@ impl ProofTree<'_> {
         memory: usize,
         is_current: impl FnOnce(&str) -> bool,
     ) -> io::Result<Option<String>> {
-        let file = NodeFile::open(file, self.start.position.rules(), memory / 4)?;
+        let mut file = NodeFile::open(file, self.start.position.rules(), memory / 4)?;
         let summary =
             file.summary()?.and_then(|bytes| serde_json::from_slice::<Summary>(&bytes).ok());
         let summary = summary.filter(|summary| {
             (summary.version, &summary.root) == (VERSION, &self.root())
                 && is_current(&summary.note)
-                && summary.recalled.iter().all(|&id| self.is_still_cached(&file, id))
+                && summary.recalled.iter().all(|&id| self.is_still_cached(&mut file, id))
         });
         let capacity = (memory / 2 / BYTES_PER_NODE).max(FEWEST_NODES);
         let Some(summary) = summary else {
@@ -91,7 +91,7 @@ impl ProofTree<'_> {
     }
 
     /// A result may have left the cache as false, or this may be another cache.
-    fn is_still_cached(&self, file: &NodeFile, id: Id) -> bool {
+    fn is_still_cached(&self, file: &mut NodeFile, id: Id) -> bool {
         let (Some(cache), Ok(node)) = (&self.graph.cache, file.node(id)) else { return false };
         let cached = cache.get(&node.question.position).value;
         cached.and(node.fact().value) == Some(cached)

@@ -6,16 +6,22 @@ use crate::game::Rules;
 use redb::{Database, ReadableTable, TableDefinition, WriteTransaction};
 use std::fs::File;
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
 
 const NODES: TableDefinition<Id, &[u8]> = TableDefinition::new("nodes");
 const IDS: TableDefinition<&Name, Id> = TableDefinition::new("ids");
 const SUMMARY: TableDefinition<(), &[u8]> = TableDefinition::new("summary");
 
 pub struct NodeFile {
-    /// `None` only after a failure. It must be dropped before the database.
+    /// `None` once the database has panicked.
+    open: Option<Open>,
+    rules: Rules,
+}
+
+struct Open {
+    /// `None` only after a failed checkpoint. It must be dropped before the database.
     transaction: Option<WriteTransaction>,
     database: Database,
-    rules: Rules,
 }
 
 fn damaged() -> io::Error {
@@ -37,65 +43,102 @@ fn unsealed(bytes: &[u8]) -> Option<&[u8]> {
     (crc32fast::hash(contents).to_le_bytes() == *checksum).then_some(contents)
 }
 
+/// The database meets some kinds of damage with a panic.
+fn without_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
 impl NodeFile {
     pub fn open(file: File, rules: Rules, cache_bytes: usize) -> io::Result<Self> {
-        let database = Database::builder().set_cache_size(cache_bytes).create_file(file);
-        let database = database.map_err(|error| match error {
-            redb::DatabaseError::DatabaseAlreadyOpen => io::ErrorKind::ResourceBusy.into(),
-            other => failed(other),
-        })?;
-        Ok(Self { transaction: Some(database.begin_write().map_err(failed)?), database, rules })
+        let open = || {
+            let database = Database::builder().set_cache_size(cache_bytes).create_file(file);
+            let database = database.map_err(|error| match error {
+                redb::DatabaseError::DatabaseAlreadyOpen => io::ErrorKind::ResourceBusy.into(),
+                other => failed(other),
+            })?;
+            io::Result::Ok(Open {
+                transaction: Some(database.begin_write().map_err(failed)?),
+                database,
+            })
+        };
+        Ok(Self { open: Some(without_panic(open).ok_or_else(damaged)??), rules })
     }
 
-    fn transaction(&self) -> io::Result<&WriteTransaction> {
-        self.transaction.as_ref().ok_or_else(damaged)
+    fn with_database<T>(&mut self, work: impl FnOnce(&mut Open) -> io::Result<T>) -> io::Result<T> {
+        let open = self.open.as_mut().ok_or_else(damaged)?;
+        without_panic(|| work(open)).unwrap_or_else(|| {
+            // Closing it would write to it.
+            std::mem::forget(self.open.take());
+            Err(damaged())
+        })
     }
 
-    pub fn node(&self, id: Id) -> io::Result<Node> {
-        let table = self.transaction()?.open_table(NODES).map_err(failed)?;
-        let bytes = table.get(id).map_err(failed)?.ok_or_else(damaged)?;
-        unsealed(bytes.value())
-            .and_then(|bytes| Node::from_bytes(bytes, self.rules))
-            .ok_or_else(damaged)
+    fn with<T>(
+        &mut self,
+        work: impl FnOnce(&WriteTransaction) -> Result<T, redb::Error>,
+    ) -> io::Result<T> {
+        self.with_database(|open| {
+            work(open.transaction.as_ref().ok_or_else(damaged)?).map_err(failed)
+        })
     }
 
-    pub fn id(&self, name: &Name) -> io::Result<Option<Id>> {
-        let table = self.transaction()?.open_table(IDS).map_err(failed)?;
-        Ok(table.get(name).map_err(failed)?.map(|id| id.value()))
+    pub fn node(&mut self, id: Id) -> io::Result<Node> {
+        let rules = self.rules;
+        let read = |bytes: &[u8]| Node::from_bytes(unsealed(bytes)?, rules);
+        self.with(|file| {
+            Ok(file.open_table(NODES)?.get(id)?.and_then(|bytes| read(bytes.value())))
+        })?
+        .ok_or_else(damaged)
     }
 
-    pub fn write(&self, nodes: &[(Id, &Node)], ids: &[(Name, Id)]) -> io::Result<()> {
-        let mut table = self.transaction()?.open_table(NODES).map_err(failed)?;
-        for (id, node) in nodes {
-            table.insert(id, &sealed(node.to_bytes())[..]).map_err(failed)?;
-        }
-        let mut table = self.transaction()?.open_table(IDS).map_err(failed)?;
-        ids.iter().try_for_each(|(name, id)| table.insert(name, id).map(drop).map_err(failed))
+    pub fn id(&mut self, name: &Name) -> io::Result<Option<Id>> {
+        self.with(|file| Ok(file.open_table(IDS)?.get(name)?.map(|id| id.value())))
+    }
+
+    pub fn write(&mut self, nodes: &[(Id, &Node)], ids: &[(Name, Id)]) -> io::Result<()> {
+        self.with(|file| {
+            let mut table = file.open_table(NODES)?;
+            for (id, node) in nodes {
+                table.insert(id, &sealed(node.to_bytes())[..])?;
+            }
+            let mut table = file.open_table(IDS)?;
+            Ok(ids.iter().try_for_each(|(name, id)| table.insert(name, id).map(drop))?)
+        })
     }
 
     /// What the last checkpoint was given.
-    pub fn summary(&self) -> io::Result<Option<Vec<u8>>> {
-        let table = self.transaction()?.open_table(SUMMARY).map_err(failed)?;
-        let bytes = table.get(()).map_err(failed)?;
-        Ok(bytes.and_then(|bytes| unsealed(bytes.value()).map(Vec::from)))
+    pub fn summary(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let read = |bytes: &[u8]| unsealed(bytes).map(Vec::from);
+        self.with(|file| {
+            Ok(file.open_table(SUMMARY)?.get(())?.and_then(|bytes| read(bytes.value())))
+        })
     }
 
     pub fn checkpoint(&mut self, summary: Vec<u8>) -> io::Result<()> {
-        let mut transaction = self.transaction.take().ok_or_else(damaged)?;
-        let mut table = transaction.open_table(SUMMARY).map_err(failed)?;
-        table.insert((), &sealed(summary)[..]).map_err(failed)?;
-        drop(table);
-        // Otherwise the first opening after a kill would read the whole file.
-        transaction.set_quick_repair(true);
-        transaction.commit().map_err(failed)?;
-        self.transaction = Some(self.database.begin_write().map_err(failed)?);
-        Ok(())
+        self.with(|file| {
+            Ok(file.open_table(SUMMARY)?.insert((), &sealed(summary)[..]).map(drop)?)
+        })?;
+        self.with_database(|open| {
+            let mut transaction = open.transaction.take().ok_or_else(damaged)?;
+            // Otherwise the first opening after a kill would read the whole file.
+            transaction.set_quick_repair(true);
+            transaction.commit().map_err(failed)?;
+            open.transaction = Some(open.database.begin_write().map_err(failed)?);
+            Ok(())
+        })
     }
 
-    pub fn clear(&self) -> io::Result<()> {
-        let transaction = self.transaction()?;
-        transaction.delete_table(NODES).map_err(failed)?;
-        transaction.delete_table(IDS).map_err(failed)?;
-        transaction.delete_table(SUMMARY).map(drop).map_err(failed)
+    pub fn clear(&mut self) -> io::Result<()> {
+        self.with(|file| {
+            file.delete_table(NODES)?;
+            file.delete_table(IDS)?;
+            Ok(file.delete_table(SUMMARY).map(drop)?)
+        })
+    }
+}
+
+impl Drop for NodeFile {
+    fn drop(&mut self) {
+        without_panic(|| drop(self.open.take()));
     }
 }

@@ -133,9 +133,8 @@ impl Graph {
 
     /// Takes a proved answer to a question, which may be a mirror image of its node's.
     pub fn settle(&mut self, question: Question, answer: Answer, work: f32) {
-        let (id, symmetry) = (self.node(question), question.position.canonical().1);
-        let best = answer.winning_move().map(|mv| symmetry.of_move(mv));
-        if self.accept(id, best.map_or(Answer::Fails, Answer::Succeeds), work) {
+        let id = self.node(question);
+        if self.accept(id, question, answer, work) {
             self.update(id);
         }
         // The move is a claim too, which another report may contradict.
@@ -145,15 +144,14 @@ impl Graph {
     }
 
     /// Whether the answer is news.
-    fn accept(&mut self, id: Id, answer: Answer, work: f32) -> bool {
-        let Node { question, is_reported, .. } = *self.nodes.get(id);
+    fn accept(&mut self, id: Id, question: Question, answer: Answer, work: f32) -> bool {
         let reversed = self.nodes.find(&name(question.reversed()));
         for known in [id].into_iter().chain(reversed) {
             let both =
                 self.nodes.get(known).fact().combine(question.fact(answer), &question.position);
             self.contradiction = self.contradiction.or(both.err());
         }
-        if !is_reported {
+        if !self.nodes.get(id).is_reported {
             self.nodes.get_mut(id).is_reported = true;
             self.reported.add(id);
         }
@@ -161,7 +159,8 @@ impl Graph {
             return false;
         }
         let node = self.nodes.get_mut(id);
-        (node.succeeds, node.best) = (Some(answer != Answer::Fails), answer.winning_move());
+        node.succeeds = Some(answer != Answer::Fails);
+        node.best = answer.winning_move().map(|mv| question.position.canonical().1.of_move(mv));
         node.work = work.max(1.0);
         self.unsaved.add(id);
         true
@@ -208,11 +207,11 @@ impl Graph {
     pub fn update(&mut self, id: Id) {
         let mut stale = vec![id];
         while let Some(current) = stale.pop() {
-            let Node { succeeds, hoped, .. } = *self.nodes.get(current);
+            let Node { question, succeeds, hoped, .. } = *self.nodes.get(current);
             let (answer, of_children) = self.survey(current).unzip();
             if let Some(answer) = answer.flatten() {
                 // Such a result is dearer than any job's.
-                self.accept(current, answer, LARGEST_NUMBER);
+                self.accept(current, question, answer, LARGEST_NUMBER);
             }
             let Node { succeeds: succeeds_now, guess, .. } = *self.nodes.get(current);
             let hoped_now = match succeeds_now {

@@ -60,7 +60,7 @@ impl Store {
         if let Some(&id) = self.ids.get(name) {
             return Some(id);
         }
-        let read = self.file.as_ref().filter(|_| self.written > 0)?.id(name);
+        let read = self.file.as_mut().filter(|_| self.written > 0)?.id(name);
         let id = self.unless_failed(read)??;
         // A wrong number here would give one position the result of another.
         if node::name(self.get(id).question) != *name {
@@ -98,7 +98,7 @@ impl Store {
             self.make_room();
             read = self
                 .file
-                .as_ref()
+                .as_mut()
                 .map(|file| file.node(id))
                 .and_then(|node| self.unless_failed(node));
         }
@@ -116,7 +116,7 @@ impl Store {
     }
 
     fn write_changes(&mut self) {
-        let Some(file) = &self.file else { return };
+        let Some(file) = &mut self.file else { return };
         let changed = self.slots.iter().filter(|(_, slot)| slot.is_changed);
         let mut nodes: Vec<(Id, &Node)> = changed.map(|(&id, slot)| (id, &slot.node)).collect();
         let new_ids = self.ids.iter().filter(|(_, id)| **id >= self.written);

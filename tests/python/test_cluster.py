@@ -183,6 +183,18 @@ def test_a_proof_survives_a_killed_worker_and_a_killed_driver(start):
     )
 
 
+def test_the_open_rules_are_proved_with_a_folder_that_verifies(start):
+    command = ["prove", "--rules", "open", "--workers", 2, "--certificate", "proof"]
+    assert "X wins" in finish(start(*command))
+    [row] = csv.DictReader(uttt("verify", "proof", "--format", "csv").splitlines())
+    assert (row["rules"], row["result"], row["trusted_lemmas"]) == ("open", "win", "0")
+    # The cache now knows the result, and still the run makes only what is missing.
+    next(Path("proof").glob("open-*")).unlink()
+    assert "1 of 1 lemmas proved" in finish(start(*command, "--claims-only"))
+    assert uttt("verify", "proof", check=False) == ""
+    assert "Claimed:   X wins" in uttt("verify", "proof", "--trust-claims")
+
+
 def test_the_users_own_cluster(start, monkeypatch):
     """Its workers have uttt on their PATH and cannot import the scripts."""
     Path("bin").mkdir()

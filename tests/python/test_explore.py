@@ -239,3 +239,19 @@ def test_an_idle_or_closed_page_uses_no_processor(serve, visit):
     page.close()
     # Left to itself, the search would go on for a minute and the review for twenty seconds.
     wait_until(lambda: is_resting(server), seconds=12)
+
+
+def test_the_published_lines_show_at_once_in_any_mirror_image(serve, visit):
+    published = (ROOT / "data" / "findings" / "openings.csv").read_text().splitlines()
+    main_line = published[8].split(",")[1]
+    page = visit(serve("--time", "0").address)
+    first = page.locator(".book-line").first
+    expect(first.locator("span")).to_have_text(main_line)
+    expect(first.locator(".guess")).to_have_count(1)
+    first.click()
+    page.keyboard.press("End")
+    shows(page, table("show", main_line)[0]["position"])
+    paste(page, "ee ei")
+    expect(first.locator("span")).to_have_text(re.compile(r"^ii i.( ..){4}$"))
+    paste(page, DRAWN)
+    expect(page.locator("#book")).to_be_hidden()

@@ -175,3 +175,15 @@ def test_usable_cores_follow_affinity_and_quotas(monkeypatch, membership, files,
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text + "\n")
     assert runpy.run_path(ROOT / "scripts" / "cores.py")["usable_cores"](Path()) == cores
+
+
+def test_the_stress_script_resumes_where_the_killed_tree_was():
+    output = script("stress_tree.py", "--jobs", "400", "--lives", "2", "--memory", "1MiB").stdout
+    assert "jobs 0 to 200:" in output
+    assert "jobs 200 to 400:" in output
+
+
+def test_forecasts_are_checked_against_finished_proofs():
+    uttt("sample", "--count", 3, "--ply", 44, "--output", "positions.csv")
+    uttt("solve", "--input", "positions.csv", "--no-cache", "--output", "solved.csv")
+    assert re.search(r"\| All \| 3 \| [23] \|", script("check_forecasts.py", "solved.csv").stdout)

@@ -80,6 +80,12 @@ pub fn certificate(bytes: &[u8]) {
     if let Ok(claim) = uttt::verify(bytes) {
         let found = solver().solve(&claim.position, &within(20_000)).value;
         assert!(found.and(claim.value).is_some(), "{claim:?}, but {found}");
+        if let Some((attacker, plies)) = claim.delay {
+            let is_mover = attacker == claim.position.side_to_move();
+            let ask = if is_mover { uttt::Ask::Win } else { uttt::Ask::Loss };
+            let query = within(20_000).with_ask(ask).with_within(plies);
+            assert_ne!(solver().solve(&claim.position, &query).within, Some(true), "{claim:?}");
+        }
     }
 }
 

@@ -160,6 +160,16 @@ impl Game {
         }
     }
 
+    /// Whether `player` can force a win in so many plies.
+    pub fn wins_within(&self, player: char, plies: u8) -> bool {
+        if let Some(winner) = self.winner() {
+            return winner == Some(player);
+        }
+        let mut moves = self.moves().into_iter();
+        let wins = |mv| self.after(mv).wins_within(player, plies - 1);
+        plies > 0 && if self.mover() == player { moves.any(wins) } else { moves.all(wins) }
+    }
+
     pub fn perft(&self, depth: u8) -> u128 {
         if depth == 0 {
             1

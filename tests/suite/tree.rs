@@ -11,6 +11,17 @@ pub fn forged(job: impl std::fmt::Display, rest: &str) -> String {
     format!("{text} {:08x}", crc32fast::hash(text.as_bytes()))
 }
 
+/// Does the jobs that `tree next` prints, until the file `log` proves the position.
+pub fn finish(sandbox: &Sandbox, position: &str, options: &str) {
+    let mut worker = solver(1);
+    while let jobs = sandbox.run(&format!("tree next --log log {options}"), &[position]).text()
+        && !jobs.is_empty()
+    {
+        let reports = jobs.lines().map(|job| worker.work(&job.parse().unwrap()).to_string() + "\n");
+        sandbox.write("log", sandbox.read_text("log") + &reports.collect::<String>());
+    }
+}
+
 /// Proves with `slots` jobs out, which end in random order. Returns the number withdrawn too.
 fn prove(position: &Position, ask: Ask, job_nodes: u64, slots: usize) -> (Solution, usize) {
     let (mut driver, mut worker, mut rng) = (solver(1), solver(1), fastrand::Rng::with_seed(1));

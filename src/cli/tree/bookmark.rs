@@ -46,6 +46,7 @@ impl Bookmark {
             |mark: Self| fingerprint(log, mark.bytes).is_ok_and(|own| own == mark.fingerprint);
         let mut attach = |file| tree.attach(file, memory, |note| read(note).is_some_and(fits));
         let path = tree_file(log);
+        silence_the_database();
         let note = match open(&path).and_then(&mut attach) {
             Ok(note) => note,
             Err(error) => {
@@ -66,6 +67,16 @@ impl Bookmark {
         let fingerprint = fingerprint(log, self.bytes)?;
         Ok(tree.checkpoint(serde_json::to_string(&Self { fingerprint, ..self })?)?)
     }
+}
+
+/// The library turns the database's panics at a damaged file into errors, which say more.
+fn silence_the_database() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("redb-")) {
+            usual(panic);
+        }
+    }));
 }
 
 fn is_mere_obstacle(error: &io::Error) -> bool {

@@ -80,6 +80,8 @@ pub enum OpeningError {
 
 /// Each takes a few kilobytes.
 const MOST_BRANCHES: usize = 100_000;
+/// Early in the game, a position seldom has fewer distinct moves.
+const FEW_MOVES: usize = 7;
 
 impl Solver {
     /// The best lines from a position, depth first, with the best move of each position first. They
@@ -104,6 +106,11 @@ impl Solver {
         query: &OpeningQuery,
         book: &mut OpeningBook,
     ) -> Result<Vec<Opening>, OpeningError> {
+        // So early, few lines end or run short of moves, and there is no need to count.
+        let lines = query.top.min(FEW_MOVES).saturating_pow(query.plies.saturating_sub(1).into());
+        if plan::is_early(position) && lines > MOST_BRANCHES {
+            return Err(OpeningError::TooLarge);
+        }
         let budget = Query::default().with_time(query.time).budget(&self.pool);
         let mut study = Study { query, book, budget, nodes_left: query.nodes.unwrap_or(u64::MAX) };
         let mut root = Node::leaf(*position, glance(self, study.book, position));

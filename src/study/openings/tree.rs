@@ -3,7 +3,7 @@
 use super::book::{Appraisal, OpeningBook};
 use super::{Opening, OpeningQuery};
 use crate::game::{Contradiction, ExactKey, Fact, Move, Position, Value};
-use crate::solver::within;
+use crate::solver::{plan, within};
 use std::collections::HashMap;
 
 /// A leaf's search has this many nodes, times a power of the growth.
@@ -132,6 +132,9 @@ impl Survey<'_> {
         let deserved = self.effort / (1.0 + regret / CLOSE).powi(4);
         let steps = (deserved / FEWEST_NODES).log(GROWTH).floor();
         let nodes = if steps < 0.0 { 0 } else { (FEWEST_NODES * GROWTH.powf(steps)) as u64 };
+        // A leaf that may be proved must not claim more of the budget than it is likely to use.
+        let next_step = (GROWTH * leaf.nodes as f64).max(FEWEST_NODES) as u64;
+        let nodes = if plan::is_early(&leaf.position) { nodes } else { nodes.min(next_step) };
         let is_wanted = !leaf.value.is_exact() && nodes > leaf.nodes;
         if is_wanted {
             let wanted = self.wanted.entry(leaf.key).or_insert((leaf.position, nodes));
