@@ -32,7 +32,7 @@ def prove(pool: Pool[str], lemmas: list[str], folder: Path, options: list[str]) 
 
 
 def write_whole(path: Path, text: str) -> None:
-    """A file that exists counts as done, so none may ever be cut short."""
+    """A file that ends well counts as done, so none may ever be half written."""
     draft = path.with_name(".draft")
     with draft.open("w", encoding="ascii") as file:
         file.write(text)

@@ -89,10 +89,10 @@ def run(arguments: argparse.Namespace, question: list[str]) -> int:
             with closing(Tree(arguments.uttt, options)) as tree:
                 work(pool(), tree, resource_options(arguments))
         if folder:
-            certify = ["tree", "certify", *options, "--certificate", str(folder)]
+            claims = ["--claim-only"] * arguments.claims_only
+            certify = ["tree", "certify", *options, "--certificate", str(folder), *claims]
             if missing := run_here(arguments.uttt, *certify).splitlines():
-                of_lemma = resource_options(arguments) + ["--claim-only"] * arguments.claims_only
-                lemmas.prove(pool(), missing, folder, of_lemma)
+                lemmas.prove(pool(), missing, folder, resource_options(arguments) + claims)
     print(run_here(*result), end="")
     return 0
 

@@ -261,7 +261,8 @@ pub const MAX_BYTES: u64 = 8 << 30;
 /// The most positions that one strategy may list.
 pub const MAX_POSITIONS: usize = 200_000_000;
 
-/// What a certificate proves, in the words of its header. The result is for the side to move.
+/// What a certificate proves, in the words of its header. The result is in lower case, and is for
+/// the side to move.
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub rules: String,
@@ -319,7 +320,7 @@ impl Claim {
         };
         let start = read_position(rules, &self.position)?;
         let (mover, other) = (start.mover, 1 - start.mover);
-        let goals = match (self.result.to_ascii_lowercase().as_str(), self.within) {
+        let goals = match (self.result.as_str(), self.within) {
             ("win", None) => vec![(mover, Goal::Win)],
             ("loss", None) => vec![(other, Goal::Win)],
             ("draw", None) => vec![(mover, Goal::NotLose), (other, Goal::NotLose)],
@@ -361,7 +362,7 @@ pub fn check(input: impl Read, lemmas: Lemmas) -> Result<Claim, Refusal> {
     let mut claim = Claim { rules, position, result: "draw".into(), within: None, longest: None };
     // With any result, so that a bad position is refused on its own line.
     claim.meaning().or_else(|why| words.refuse(why))?;
-    claim.result = words.field("result")?;
+    claim.result = words.field("result")?.to_ascii_lowercase();
     if claim.result.starts_with("no-") {
         claim.within = words.field("within")?.parse().ok();
     }

@@ -13,7 +13,7 @@ use std::path::Path;
 /// The name of the certificate in a folder that the others are the lemmas of.
 pub const TOP_CERTIFICATE: &str = checker::TOP_FILE;
 /// How a file starts that holds only the claim of a certificate that was checked and not kept.
-const BARE_CLAIM: &str = "uttt-claim 1";
+pub(super) const BARE_CLAIM: &str = "uttt-claim 1";
 
 /// What to do about a lemma of which only the claim was kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +111,7 @@ fn read_bare_claim(text: &str) -> Option<checker::Claim> {
     Some(checker::Claim {
         rules: rules.into(),
         position: position.into(),
-        result: result.into(),
+        result: result.to_ascii_lowercase(),
         within: None,
         longest: if has_winner { Some(longest.parse().ok()?) } else { None },
     })

@@ -1,8 +1,12 @@
 //! A claim that the top of a proof leaves to a certificate of its own.
 
+use super::folder::{BARE_CLAIM, BareClaims};
 use crate::game::{ExactKey, Position, Rules, Value};
 use crate::notation::{NotationError, Reader};
 use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::str::FromStr;
 
 /// One leaf of a [`ProofTree`](crate::ProofTree)'s certificate. It prints as, and parses from, one line.
@@ -22,6 +26,20 @@ impl Lemma {
     pub fn file_name(&self) -> String {
         let Self { position, value } = self;
         format!("{}-{:032x}-{value}.txt", position.rules(), ExactKey::of(position).0)
+    }
+
+    /// Whether a folder has its file, written to the end. Nothing else of it is checked.
+    pub fn is_in(&self, folder: &Path, bare_claims: BareClaims) -> bool {
+        let look = || -> io::Result<bool> {
+            let mut file = File::open(folder.join(self.file_name()))?;
+            let (mut start, mut end) = ([0; BARE_CLAIM.len()], [0; 8]);
+            file.read_exact(&mut start)?;
+            file.seek(SeekFrom::End(-8))?;
+            file.read_exact(&mut end)?;
+            let is_enough = bare_claims == BareClaims::Trust || start != BARE_CLAIM.as_bytes();
+            Ok(is_enough && end.trim_ascii_end().ends_with(b"end"))
+        };
+        look().unwrap_or(false)
     }
 }
 

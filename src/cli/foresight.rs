@@ -18,6 +18,7 @@ pub struct Foresight {
     /// A message starts the forecast at once, and dropping this calls it off.
     start: Sender<()>,
     monitor: Monitor,
+    has_node_limit: bool,
     thread: Option<JoinHandle<Option<Forecast>>>,
 }
 
@@ -29,6 +30,7 @@ impl Foresight {
             Settings::default().with_threads(1).with_memory(MEMORY).with_monitor(&monitor);
         let time = query.time.map_or(DEFAULT_TIME, |whole| DEFAULT_TIME.min(whole / 5));
         let delay = query.time.map_or(DELAY, |whole| DELAY.min(whole / 4));
+        let has_node_limit = query.nodes.is_some();
         let query = Query::default().with_time(time).with_ask(query.ask);
         let forecast = move || {
             if started.recv_timeout(delay) == Err(RecvTimeoutError::Disconnected) {
@@ -40,7 +42,7 @@ impl Foresight {
             }
             Some(forecast)
         };
-        Self { start, monitor, thread: thread::Builder::new().spawn(forecast).ok() }
+        Self { start, monitor, has_node_limit, thread: thread::Builder::new().spawn(forecast).ok() }
     }
 
     /// For a search that has taken `time` and found no answer. It waits only for the fewest samples.
@@ -53,6 +55,12 @@ impl Foresight {
         }
         let ample = 1.2 * forecast.seconds * forecast.nodes_high / forecast.nodes;
         let budget = match ample {
+            ..LONGEST_WAIT if self.has_node_limit => {
+                format!(
+                    " So --nodes {:.0} would probably do.",
+                    (forecast.nodes_high / 1e4).ceil() * 1e4
+                )
+            }
             ..100.0 => format!(" So --time {}s would probably do.", ample.ceil()),
             ..LONGEST_WAIT => format!(" So --time {}m would probably do.", (ample / 60.0).ceil()),
             _ => String::new(),

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 pub use uttt::rows::Cell;
 
@@ -71,6 +71,10 @@ impl OutputOptions {
 /// Refuses to write `path` if it is one of the files that the run depends on.
 pub fn protect(option: &str, path: Option<&Path>, others: &[(&str, Option<&Path>)]) -> Result<()> {
     let Some(path) = path.filter(|path| !path.exists() || path.is_file()) else { return Ok(()) };
+    if option != "--book" && starts_with(path, "uttt-book ") {
+        let path = path.display();
+        return Err(bad_input(format!("{option} names the book {path}, and would destroy it")));
+    }
     let is_same = |other: &Path| {
         if other == Path::new("-") {
             return same_file::Handle::stdin().is_ok_and(|stdin| {
@@ -87,6 +91,12 @@ pub fn protect(option: &str, path: Option<&Path>, others: &[(&str, Option<&Path>
         ))),
         None => Ok(()),
     }
+}
+
+pub fn starts_with(path: &Path, text: &str) -> bool {
+    let mut start = vec![0; text.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == text.as_bytes()
 }
 
 fn in_csv(cell: &Cell) -> Cow<'_, str> {

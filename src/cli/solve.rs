@@ -13,7 +13,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 use uttt::render::{self, words};
-use uttt::{CertificateError, Monitor, Move, Position, Query, Solution, Solver, Value, rows};
+use uttt::{Ask, CertificateError, Monitor, Move, Position, Query, Solution, Solver, Value, rows};
 
 pub const EXAMPLES: &str = "Examples:
   uttt solve \"ee ea ac\" --time 5s
@@ -135,10 +135,12 @@ fn in_full(
         writeln!(text, "Within:  {within}")?;
     }
     let Some(best) = best else { return Ok(text) };
-    let is_proved = solution.value.is_exact() || solution.value == Value::AtLeastDraw;
+    let holds_out =
+        solution.within == Some(false) && query.is_some_and(|query| query.ask == Ask::Loss);
+    let is_proved = solution.value.is_exact() || solution.value == Value::AtLeastDraw || holds_out;
     let guess = |is_guess: bool| if is_guess { "  (a guess)" } else { "" };
     writeln!(text, "Move:    {best}{}", guess(!is_proved))?;
-    writeln!(text, "Line:    {line}{}", guess(!solution.value.is_exact()))?;
+    writeln!(text, "Line:    {line}{}", guess(!solution.value.is_exact() && !holds_out))?;
     writeln!(text, "{}", effort(solution.nodes, solution.depth, time))?;
     text.extend(query.and_then(|query| advice(solution, query)));
     Ok(text)

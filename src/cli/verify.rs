@@ -42,6 +42,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let top = certificate.join(TOP_CERTIFICATE);
     let file = if certificate.is_dir() { &top } else { certificate };
     output::protect("--output", output.path(), &[("the certificate", Some(file))])?;
+    if certificate.is_dir() {
+        let namesake = output.path().and_then(Path::file_name).map(|name| certificate.join(name));
+        let is_lemma = |path: &PathBuf| output::starts_with(path, "uttt-c");
+        output::protect(
+            "--output",
+            output.path(),
+            &[("a lemma", namesake.filter(is_lemma).as_deref())],
+        )?;
+    }
     let (claim, lemmas, trusted) =
         check(arguments, file)?.with_context(|| format!("{} is refused", file.display()))?;
     let Claim { position, value, longest, delay, .. } = claim;

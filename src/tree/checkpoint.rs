@@ -3,7 +3,7 @@
 //! These methods are shared with the binary, and are outside the stable interface.
 
 use super::file::NodeFile;
-use super::node::Id;
+use super::node::{Id, name};
 use super::store::BYTES_PER_NODE;
 use super::{JobError, JobErrorKind, ProofTree};
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,13 @@ struct Summary {
     note: String,
 }
 
+/// Whether a node is found by its name. The first ones are the roots, without which all would be lost.
+fn is_found(file: &mut NodeFile, id: Id) -> bool {
+    file.node(id)
+        .and_then(|node| file.id(&name(node.question)))
+        .is_ok_and(|found| found == Some(id))
+}
+
 #[doc(hidden)]
 impl ProofTree<'_> {
     /// Makes a new tree keep its nodes in `file`, and about `memory` bytes of them at hand. It goes
@@ -43,6 +50,7 @@ impl ProofTree<'_> {
         let summary = summary.filter(|summary| {
             (summary.version, &summary.root) == (VERSION, &self.root())
                 && is_current(&summary.note)
+                && (0..summary.tree_nodes.min(2)).all(|id| is_found(&mut file, id))
                 && summary.recalled.iter().all(|&id| self.is_still_cached(&mut file, id))
         });
         let capacity = (memory / 2 / BYTES_PER_NODE).max(FEWEST_NODES);

@@ -9,7 +9,8 @@ use uttt::{Ask, BareClaims, Lemma, Reader, Rules, TOP_CERTIFICATE, verify_folder
 /// Proves a position through the steps of `uttt tree`, and returns the names of its lemmas.
 fn certify(sandbox: &Sandbox, position: &str, lemma_options: &str) -> Vec<String> {
     crate::tree::finish(sandbox, position, "--job-nodes 1000 --no-cache");
-    let certify = || sandbox.run("tree certify --log log --certificate proof", &[position]).text();
+    let command = format!("tree certify --log log --certificate proof {lemma_options}");
+    let certify = || sandbox.run(&command, &[position]).text();
     let lemmas = certify();
     for lemma in lemmas.lines() {
         sandbox.run(&format!("tree lemma --certificate proof {lemma_options}"), &[lemma]).text();
@@ -86,8 +87,18 @@ fn bare_claims_are_believed_only_on_request_and_must_still_fit() {
     trusting().says(0, "this is no full check");
     let text = trusting().stdout;
     assert!(text.contains("Claimed:   X wins") && !text.contains("Proved"));
+    sandbox.run("verify proof --trust-claims --output", &[&lemmas[0]]).says(2, "names a lemma");
     sandbox.write(&lemmas[0], sandbox.read(&lemmas[1]));
     trusting().says(1, "which is of no use");
+
+    let certify = |option: &str| {
+        sandbox.run(&format!("tree certify --log log --certificate proof {option}"), &[LOST])
+    };
+    assert_eq!(certify("").text().lines().count(), lemmas.len());
+    sandbox.write(&lemmas[0], "");
+    assert_eq!(certify("--claim-only").text().lines().count(), 1);
+    sandbox.write("proof/top.txt", "my notes");
+    certify("").says(2, "would be destroyed");
 }
 
 #[test]

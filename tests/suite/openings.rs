@@ -75,6 +75,7 @@ fn a_book_of_version_1_still_opens_and_no_other_file_is_touched() {
     sandbox.run("openings --book notes", &[]).says(2, "not a book of openings");
     assert_eq!(sandbox.read_text("notes"), "my notes");
     sandbox.run("openings --book book --output book", &[]).says(2, "names the book");
+    sandbox.run("solve --nodes 0 --output book", &[]).says(2, "names the book");
     sandbox.run("openings --book cache.bin", &[]).says(2, "names the cache");
 }
 
@@ -93,4 +94,12 @@ fn every_form_tells_estimates_from_proofs() {
             && rows(&over).is_empty()
     );
     sandbox.run("openings --plies 30 --top 9", &[]).says(2, "lower --plies or --top");
+}
+
+#[test]
+fn one_line_to_the_end_of_the_game_settles_within_its_budget() {
+    let lines = openings(1, &Position::start(Rules::Standard), (81, 1), 100_000);
+    let last = lines.last().unwrap();
+    assert!(lines.iter().all(|line| line.rank == 1));
+    assert!(last.position.play(last.mv).unwrap().outcome().is_some());
 }

@@ -77,6 +77,8 @@ fn a_step_reads_only_what_is_new_unless_the_log_or_the_file_has_changed() {
 #[test]
 fn what_a_tree_took_from_the_cache_goes_with_the_cache() {
     let sandbox = Sandbox::new();
+    sandbox.run("tree result --log log", &[LOST]).text();
+    assert!(!sandbox.path().join("log.tree").exists());
     let split = forged(format!("uttt-job 1 standard {LOST} X 1000"), "0 open");
     sandbox.write("log", split + "\n");
     for mv in ["cg", "ch", "ci", "ce", "cf"] {

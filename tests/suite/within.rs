@@ -107,6 +107,10 @@ fn the_checker_counts_turns_only_where_a_win_needs_a_line() {
     };
     assert!(verify(claim("open", 16).as_bytes()).is_ok());
     refusal(&claim("open", 17));
+    for spelling in ["no-win", "no-Win", "NO-WIN"] {
+        let proved = verify(claim("open", 16).replace("no-win", spelling).as_bytes()).unwrap();
+        assert_eq!(proved.delay, Some((uttt::Player::X, 16)));
+    }
     refusal(&claim("tied-both", 1));
     refusal(&claim("most-boards", 1));
 }

@@ -52,7 +52,8 @@ impl Bookmark {
             Err(error) => {
                 // Another step may be at work, or the log may be in a folder that is only to be read.
                 if !is_mere_obstacle(&error) {
-                    let why = format!("{} cannot be used, so delete it: {error}", path.display());
+                    let why =
+                        format!("{} cannot be used, so move it away: {error}", path.display());
                     tell("warning", format!("the whole log is read. {why}"));
                 }
                 let spare = tempfile::tempfile().and_then(attach);

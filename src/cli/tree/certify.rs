@@ -2,12 +2,13 @@
 
 use crate::cli::draft::Draft;
 use crate::cli::options::{ResourceOptions, settings_error};
+use crate::cli::output;
 use crate::cli::status::bad_input;
 use anyhow::{Context, Result};
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use uttt::{Ask, CertificateError, Lemma, Monitor, ProofTree, Solver, TOP_CERTIFICATE};
+use uttt::{Ask, BareClaims, CertificateError, Lemma, Monitor, ProofTree, Solver, TOP_CERTIFICATE};
 
 #[derive(clap::Args)]
 pub struct LemmaOptions {
@@ -25,7 +26,7 @@ pub struct LemmaOptions {
 }
 
 /// Writes the top, and prints the lemmas whose files are still to be made.
-pub fn top(tree: &mut ProofTree, ask: Ask, folder: &Path) -> Result<()> {
+pub fn top(tree: &mut ProofTree, ask: Ask, folder: &Path, claim_only: bool) -> Result<()> {
     if !ask.is_answered_by(tree.solution().value) {
         tree.check_file()?;
         return Err(bad_input(
@@ -33,11 +34,18 @@ pub fn top(tree: &mut ProofTree, ask: Ask, folder: &Path) -> Result<()> {
         ));
     }
     let path = folder.join(TOP_CERTIFICATE);
+    if path.exists() && !output::starts_with(&path, "uttt-certificate") {
+        return Err(bad_input(format!(
+            "{} is no certificate, and would be destroyed",
+            path.display()
+        )));
+    }
+    let bare_claims = if claim_only { BareClaims::Trust } else { BareClaims::Refuse };
     let cannot_write = || format!("cannot write {}", path.display());
     fs::create_dir_all(folder).with_context(cannot_write)?;
     let mut out = BufWriter::new(io::stdout());
     let list = |lemma: Lemma| {
-        if folder.join(lemma.file_name()).exists() { Ok(()) } else { writeln!(out, "{lemma}") }
+        if lemma.is_in(folder, bare_claims) { Ok(()) } else { writeln!(out, "{lemma}") }
     };
     let written = Draft::new("--certificate", &path)?.complete(|file| tree.write_top(file, list));
     tree.check_file()?;
@@ -58,6 +66,8 @@ pub fn lemma(options: &LemmaOptions, monitor: &Monitor) -> Result<()> {
     };
     let written = match &options.certificate {
         Some(folder) => {
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot write {}", folder.display()))?;
             let path = folder.join(lemma.file_name());
             Draft::new("--certificate", &path)?.complete(|mut file| write(&mut file))
         }

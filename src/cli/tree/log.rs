@@ -34,6 +34,12 @@ impl<'a> Log<'a> {
         Ok(Self { path, file, bookmark })
     }
 
+    /// Gives a file to the tree of a log that did not exist when the tree was made.
+    pub fn start_tree(&mut self, tree: &mut ProofTree, memory: usize) -> Result<()> {
+        self.bookmark = restore(tree, self.path, memory)?;
+        Ok(())
+    }
+
     /// The tree must have taken these reports.
     pub fn add(&mut self, reports: &[Report]) -> Result<()> {
         let lines: Vec<String> = reports.iter().map(|report| format!("{report}\n")).collect();
@@ -61,15 +67,14 @@ fn is_contradiction(error: &JobError) -> bool {
 /// Gives a new tree all that a log holds. One that does not exist is an empty one. Returns the log's
 /// end, if that is the end of a line.
 pub fn restore(tree: &mut ProofTree, path: &Path, memory: usize) -> Result<Option<Bookmark>> {
-    let file = match File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        file => Some(file?),
+    let mut file = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        file => file?,
     };
-    if let Some(stream) = file.as_ref().filter(|_| !path.is_file()) {
-        return replay(tree, path, stream.try_clone()?, 0).map(|_| None);
+    if !path.is_file() {
+        return replay(tree, path, file, 0).map(|_| None);
     }
     let mut bookmark = Bookmark::restore(tree, path, memory)?;
-    let Some(mut file) = file else { return Ok(Some(bookmark)) };
     // Jobs may be adding to it meanwhile.
     let (end, mut last) = (file.metadata()?.len(), [0]);
     if end <= bookmark.bytes {

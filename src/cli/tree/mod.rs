@@ -75,6 +75,9 @@ enum Step {
         /// The folder for the top and the lemmas
         #[arg(long, value_name = "FOLDER")]
         certificate: PathBuf,
+        /// Count a lemma as done also if only its claim was kept
+        #[arg(long)]
+        claim_only: bool,
     },
     /// Prove one lemma, and write its certificate
     Lemma(certify::LemmaOptions),
@@ -142,12 +145,17 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             })
         }
         Step::Serve(options) => options.rebuild(&options.cache, monitor, |tree, bookmark| {
-            serve(tree, &mut Log::open(&options.log, bookmark)?)
+            let is_new = !options.log.exists();
+            let mut log = Log::open(&options.log, bookmark)?;
+            if is_new {
+                log.start_tree(tree, options.memory())?;
+            }
+            serve(tree, &mut log)
         }),
         // A result from the cache would be a lemma of any size.
-        Step::Certify { tree: options, certificate } => {
+        Step::Certify { tree: options, certificate, claim_only } => {
             options.rebuild(&CacheOptions::none(), monitor, |tree, _| {
-                certify::top(tree, options.ask.ask(), certificate)
+                certify::top(tree, options.ask.ask(), certificate, *claim_only)
             })
         }
         Step::Lemma(options) => certify::lemma(options, monitor),
@@ -155,6 +163,10 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
 }
 
 impl TreeOptions {
+    fn memory(&self) -> usize {
+        usize::try_from(self.memory.as_u64()).unwrap_or(usize::MAX)
+    }
+
     /// Runs `work` on the tree that the log describes.
     fn rebuild(
         &self,
@@ -176,8 +188,7 @@ impl TreeOptions {
             Settings::default().with_threads(1).with_memory(1 << 20).with_monitor(monitor);
         cache.with_solver(&settings, Timed::Run(None), |solver| {
             let mut tree = solver.proof_tree(&position, self.ask.ask(), self.job_nodes);
-            let memory = usize::try_from(self.memory.as_u64()).unwrap_or(usize::MAX);
-            let restored = log::restore(&mut tree, &self.log, memory);
+            let restored = log::restore(&mut tree, &self.log, self.memory());
             let done = restored
                 .with_context(|| self.log.display().to_string())
                 .and_then(|bookmark| work(&mut tree, bookmark));

@@ -17,7 +17,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::time::{Duration, Instant};
-use tree::{Finding, Node, Survey};
+use tree::{Finding, Node, Ranking, Survey};
 
 /// The share of a leaf's nodes that goes to proofs, early in the game and later.
 const EARLY_PROOF_SHARE: f64 = 0.01;
@@ -42,6 +42,14 @@ pub struct OpeningQuery {
 impl Default for OpeningQuery {
     fn default() -> Self {
         Self { plies: 4, top: 3, time: Query::default().time, nodes: None }
+    }
+}
+
+impl OpeningQuery {
+    /// About the number of positions whose moves are shown.
+    fn branches(&self) -> usize {
+        let at_ply = |ply: u8| self.top.min(FEW_MOVES).saturating_pow(ply.into());
+        (0..self.plies).map(at_ply).fold(0, usize::saturating_add)
     }
 }
 
@@ -80,6 +88,8 @@ pub enum OpeningError {
 
 /// Each takes a few kilobytes.
 const MOST_BRANCHES: usize = 100_000;
+/// A round that has grown this many times the branches that are shown takes up no new line.
+const RESTLESS: usize = 8;
 /// Early in the game, a position seldom has fewer distinct moves.
 const FEW_MOVES: usize = 7;
 
@@ -107,27 +117,32 @@ impl Solver {
         book: &mut OpeningBook,
     ) -> Result<Vec<Opening>, OpeningError> {
         // So early, few lines end or run short of moves, and there is no need to count.
-        let lines = query.top.min(FEW_MOVES).saturating_pow(query.plies.saturating_sub(1).into());
-        if plan::is_early(position) && lines > MOST_BRANCHES {
+        if plan::is_early(position) && query.branches() > MOST_BRANCHES {
             return Err(OpeningError::TooLarge);
         }
         let budget = Query::default().with_time(query.time).budget(&self.pool);
         let mut study = Study { query, book, budget, nodes_left: query.nodes.unwrap_or(u64::MAX) };
         let mut root = Node::leaf(*position, glance(self, study.book, position));
-        let (mut rows, mut branches) = (vec![], 0);
-        // The first round asks for no search, so it always ends.
+        let mut rows = vec![];
+        // The first round asks for no search, so it ends whatever the budget.
         for round in 0..MOST_ROUNDS {
             let effort = if round == 0 { 0.0 } else { 500.0 * f64::from(round).exp2() };
+            let mut branches = 0;
             loop {
                 let (wanted, new_branches) = study.survey(self, &mut root, effort);
                 branches += new_branches;
-                if round == 0 && branches > MOST_BRANCHES {
+                if round == 0 && branches > MOST_BRANCHES && query.branches() > MOST_BRANCHES {
                     return Err(OpeningError::TooLarge);
+                } else if round > 0 && budget.is_out_of_time(self.pool.monitor()) {
+                    return Ok(rows);
                 } else if wanted.is_empty() && new_branches == 0 {
                     break;
                 }
                 let Some(found) = study.search(self, &wanted) else { return Ok(rows) };
-                root.back_up(&found).map_err(|found| self.give_up(found))?;
+                let is_restless =
+                    branches > query.branches().saturating_mul(RESTLESS).min(MOST_BRANCHES);
+                let ranking = if is_restless { Ranking::BranchesFirst } else { Ranking::ByValue };
+                root.back_up(&found, ranking).map_err(|found| self.give_up(found))?;
             }
             rows.clear();
             root.list(query, &mut vec![], &mut rows);

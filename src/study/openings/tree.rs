@@ -20,6 +20,15 @@ pub struct Finding {
     pub appraisal: Appraisal,
 }
 
+/// How the moves of a position are put in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ranking {
+    ByValue,
+    /// No leaf but a proved win takes the place of a line that is already followed. Otherwise a tree
+    /// of long lines might never settle, since each new one ends in a surprise.
+    BranchesFirst,
+}
+
 pub struct Node {
     position: Position,
     key: ExactKey,
@@ -54,7 +63,11 @@ impl Node {
     }
 
     /// Takes in new findings, and brings every value up to date.
-    pub fn back_up(&mut self, found: &HashMap<ExactKey, Finding>) -> Result<(), Contradiction> {
+    pub fn back_up(
+        &mut self,
+        found: &HashMap<ExactKey, Finding>,
+        ranking: Ranking,
+    ) -> Result<(), Contradiction> {
         if self.children.is_empty() {
             if let Some(&own) = found.get(&self.key) {
                 let value = self.both(self.own.value, own.value)?;
@@ -62,9 +75,15 @@ impl Node {
             }
             return Ok(());
         }
-        self.children.iter_mut().try_for_each(|(_, child)| child.back_up(found))?;
+        self.children.iter_mut().try_for_each(|(_, child)| child.back_up(found, ranking))?;
+        let has_branches = self.children.iter().any(|(_, child)| !child.children.is_empty());
+        let must_wait = |child: &Self| {
+            let is_open_leaf = child.children.is_empty() && child.value != Value::Loss;
+            ranking == Ranking::BranchesFirst && has_branches && is_open_leaf
+        };
         self.children.sort_by(|one, other| {
-            one.1.estimate.total_cmp(&other.1.estimate).then(one.0.cmp(&other.0))
+            let by_value = one.1.estimate.total_cmp(&other.1.estimate);
+            must_wait(&one.1).cmp(&must_wait(&other.1)).then(by_value).then(one.0.cmp(&other.0))
         });
         let values = || self.children.iter().map(|(_, child)| child.value.for_opponent());
         let bounds = values().map(Value::worst).max().zip(values().map(Value::best).max());
@@ -113,7 +132,7 @@ impl Survey<'_> {
         let best = node.children[0].1.estimate;
         let mut is_ranked = true;
         for (place, (_, child)) in node.children.iter_mut().enumerate() {
-            let regret = regret + child.estimate - best;
+            let regret = (regret + child.estimate - best).max(regret);
             if child.children.is_empty() {
                 is_ranked &= !self.asks_for(child, regret);
             } else {
