@@ -14,7 +14,7 @@ from suite import RELEASE_BINARY, program, read_suite, run
 
 FACTOR = 3
 # Each group's name and its fewest nodes.
-GROUPS = {"All": 0, "Over 10 million nodes": 10**7, "Over 100 million nodes": 10**8}
+GROUPS = {"The others": 0, "Over 10 million nodes": 10**7, "Over 100 million nodes": 10**8}
 
 
 def main() -> None:
@@ -32,12 +32,14 @@ def main() -> None:
         for solved, forecast in pairs
         if solved["result"] in ("win", "draw", "loss")
     ]
+    sampled = [pair for pair in proofs if pair[1]["nodes_low"] != pair[1]["nodes_high"]]
     print(
-        f"| Proofs | Count | Within a factor of {FACTOR} | In the interval | Median of forecast over proof |"
+        f"The forecast's own try finished {len(proofs) - len(sampled)} of {len(proofs)} proofs.\n"
     )
+    print(f"| Proofs | Count | Within a factor of {FACTOR} | In the interval | Median ratio |")
     print("| --- | --- | --- | --- | --- |")
     for name, fewest in GROUPS.items():
-        if group := [(nodes, forecast) for nodes, forecast in proofs if nodes > fewest]:
+        if group := [(nodes, forecast) for nodes, forecast in sampled if nodes > fewest]:
             ratios = [float(forecast["nodes"]) / nodes for nodes, forecast in group]
             near = sum(1 / FACTOR <= ratio <= FACTOR for ratio in ratios)
             inside = sum(

@@ -18,7 +18,7 @@ from suite import RELEASE_BINARY, program, run
 
 # The words of a job before its moves.
 JOB_WORDS = 6
-FIRST_SOLVED_PLY = 17
+FIRST_SOLVED_PLY = 19
 SOLVED_SHARE = 0.6
 
 

@@ -180,8 +180,8 @@ impl Position {
         }
         let (own, others) = (self.marks[board][player], self.marks[board][1 - player]);
         let missing =
-            |line: Set| if line & others == 0 { (line & !own).count_ones() } else { NEVER };
-        LINES.into_iter().map(missing).fold(NEVER, u32::min)
+            |&line: &Set| if line & others == 0 { (line & !own).count_ones() } else { NEVER };
+        LINES.iter().map(missing).fold(NEVER, u32::min)
     }
 
     /// Whether a symmetry turns this position into the other. No rule changes under one.

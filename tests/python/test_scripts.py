@@ -184,6 +184,7 @@ def test_the_stress_script_resumes_where_the_killed_tree_was():
 
 
 def test_forecasts_are_checked_against_finished_proofs():
-    uttt("sample", "--count", 3, "--ply", 44, "--output", "positions.csv")
-    uttt("solve", "--input", "positions.csv", "--no-cache", "--output", "solved.csv")
-    assert re.search(r"\| All \| 3 \| [23] \|", script("check_forecasts.py", "solved.csv").stdout)
+    Path("solved.csv").write_text("position,result,nodes\nstart,draw,1000\nee,unknown,5\n")
+    output = script("check_forecasts.py", "solved.csv", "--time", "50ms").stdout
+    assert "finished 0 of 1 proofs" in output
+    assert "| The others | 1 | 0 | 0 |" in output
