@@ -36,7 +36,7 @@ def rough(number: float) -> str:
 def cells(row: dict[str, str]) -> list[str]:
     nodes, low, high = (float(row[name]) for name in COLUMNS)
     if low == high:
-        return [f"{nodes:,.0f} (**counted**)", "", "none"]
+        return [f"{nodes:,.0f} (measured)", "", "none"]
     years = float(f"{nodes / NODES_A_SECOND / SECONDS_A_YEAR:.0e}")
     return [rough(nodes), f"{rough(low)} to {rough(high)}", f"{years:,.0f}"]
 

@@ -187,4 +187,4 @@ def test_forecasts_are_checked_against_finished_proofs():
     Path("solved.csv").write_text("position,result,nodes\nstart,draw,1000\nee,unknown,5\n")
     output = script("check_forecasts.py", "solved.csv", "--time", "50ms").stdout
     assert "finished 0 of 1 proofs" in output
-    assert "| The others | 1 | 0 | 0 |" in output
+    assert "| Not finished by the try | 1 | 0 | 0 |" in output
