@@ -14,7 +14,11 @@ from suite import RELEASE_BINARY, program, read_suite, run
 
 FACTOR = 3
 # Each group's name and its fewest nodes.
-GROUPS = {"Not finished by the try": 0, "Over 10 million nodes": 10**7, "Over 100 million nodes": 10**8}
+GROUPS = {
+    "Not finished by the try": 0,
+    "Over 10 million nodes": 10**7,
+    "Over 100 million nodes": 10**8,
+}
 
 
 def main() -> None:
