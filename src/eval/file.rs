@@ -19,27 +19,39 @@ const HEADER_BYTES: usize = 64;
 /// Weights of one shape, and the header that names it.
 pub trait Format: Pod {
     const MAGIC: &[u8; 16];
-    /// The fields after the magic, with the values that this release runs.
+    /// The newest version. The earlier ones have the same shape.
+    const VERSION: u32;
+    /// The fields after the version, with the values that this release runs.
     const FIELDS: &[(&str, usize)];
     const FILE_BYTES: usize = HEADER_BYTES + size_of::<Self>();
+
+    /// Brings weights that were read from a file up to date.
+    fn upgrade(&mut self, _version: u32) {}
 }
 
 impl Format for Weights {
     const MAGIC: &[u8; 16] = b"uttt network\n\0\0\0";
+    const VERSION: u32 = 2;
     const FIELDS: &[(&str, usize)] = &[
-        ("format version", 1),
         ("number of rows", ROWS),
         ("width", WIDTH),
         ("number of heads", HEADS),
         ("number of outputs", OUTPUTS),
         ("number of tables in the move order", super::ordering::TABLES),
     ];
+
+    /// The move order of version 1 was fitted to other features.
+    fn upgrade(&mut self, version: u32) {
+        if version == 1 {
+            self.ordering.copy_from_slice(&Networks::built_in().proof.ordering);
+        }
+    }
 }
 
 impl Format for guide::Weights {
     const MAGIC: &[u8; 16] = b"uttt guide\n\0\0\0\0\0";
+    const VERSION: u32 = 1;
     const FIELDS: &[(&str, usize)] = &[
-        ("format version", 1),
         ("number of inputs", guide::inputs::INPUTS),
         ("width", guide::WIDTH),
         ("number of blocks", guide::BLOCKS),
@@ -79,11 +91,15 @@ impl<W: Format> From<Box<W>> for Network<W> {
     }
 }
 
-/// The bytes of a file's weights, if they have the shape that this release runs.
-fn weights_in<W: Format>(file: &[u8]) -> Result<&[u8], String> {
+/// A file's version and the bytes of its weights, if they have the shape that this release runs.
+fn weights_in<W: Format>(file: &[u8]) -> Result<(u32, &[u8]), String> {
     let fields = file.strip_prefix(W::MAGIC).ok_or("this is not a uttt network of that kind")?;
-    for (&bytes, &(name, expected)) in fields.as_chunks().0.iter().zip(W::FIELDS) {
-        let found = u32::from_le_bytes(bytes);
+    let mut fields = fields.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
+    let version = fields.next().unwrap_or(W::VERSION);
+    if !(1..=W::VERSION).contains(&version) {
+        return Err(format!("its format version is {version}, which this release cannot read"));
+    }
+    for (found, &(name, expected)) in fields.zip(W::FIELDS) {
         if found as usize != expected {
             return Err(format!("its {name} is {found}, and this release needs {expected}"));
         }
@@ -91,12 +107,12 @@ fn weights_in<W: Format>(file: &[u8]) -> Result<&[u8], String> {
     if file.len() != W::FILE_BYTES {
         return Err(format!("a network of its shape has {} bytes", W::FILE_BYTES));
     }
-    Ok(&file[HEADER_BYTES..])
+    Ok((version, &file[HEADER_BYTES..]))
 }
 
 impl<W: Format> Network<W> {
     fn built_in(file: &'static Aligned<[u8]>) -> Self {
-        let weights =
+        let (_, weights) =
             weights_in::<W>(&file.0).expect("the networks in data/ have this release's shape");
         Self::BuiltIn(bytemuck::from_bytes(weights))
     }
@@ -104,17 +120,18 @@ impl<W: Format> Network<W> {
     pub fn load(path: &Path) -> io::Result<Self> {
         let mut file = vec![];
         File::open(path)?.take(W::FILE_BYTES as u64 + 1).read_to_end(&mut file)?;
-        let bytes = weights_in::<W>(&file)
+        let (version, bytes) = weights_in::<W>(&file)
             .map_err(|why| io::Error::new(io::ErrorKind::InvalidData, why))?;
         let mut weights: Box<W> = bytemuck::zeroed_box();
         bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(bytes);
+        weights.upgrade(version);
         Ok(weights.into())
     }
 
     /// The contents of its file.
     #[cfg(any(test, feature = "train"))]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = W::MAGIC.to_vec();
+        let mut file = [&W::MAGIC[..], &W::VERSION.to_le_bytes()].concat();
         file.extend(W::FIELDS.iter().flat_map(|&(_, value)| (value as u32).to_le_bytes()));
         file.resize(HEADER_BYTES, 0);
         file.extend(bytemuck::bytes_of(&**self));
@@ -148,4 +165,16 @@ impl Networks {
 fn a_network_is_written_as_it_was_read() {
     assert!(Networks::built_in().proof.to_bytes() == PROOF.0);
     assert!(Networks::built_in().guide.to_bytes() == GUIDE.0);
+}
+
+/// The play network orders no moves, so its file has stayed as it was released.
+#[test]
+fn a_network_of_version_1_opens_with_the_built_in_move_order() {
+    assert_eq!(weights_in::<Weights>(&PLAY.0).unwrap().0, 1);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/play-network.bin");
+    let (opened, built_in) = (Network::<Weights>::load(&path).unwrap(), Networks::built_in());
+    let layers = HEADER_BYTES..HEADER_BYTES + std::mem::offset_of!(Weights, ordering);
+    assert!(opened.to_bytes()[layers.clone()] == PLAY.0[layers]);
+    assert!(opened.ordering == built_in.proof.ordering);
+    assert!(opened.ordering != built_in.play.ordering);
 }

@@ -5,27 +5,31 @@
 //! the whole board.
 
 use crate::game::Side::{Attacker, Defender};
-use crate::game::class::Standing::{Owned, Possible};
-use crate::game::class::{effect, summary};
+use crate::game::class::Standing::{Owned, Possible, Spoilable, Threatened};
+use crate::game::class::effect;
 use crate::game::{BoardMoves, LANES, LaneState, Lanes, SQUARE_LANES, Side, Squares, Turn};
-
-/// The number of look-ups for a board.
-pub const FEATURES: usize = 12;
 
 /// A board's role for each side: on none of its lines, on one, on all, or the last of one.
 const ROLE_PAIRS: usize = 4 * 4;
 /// Each side's strength in a board.
 const STRENGTH_PAIRS: usize = 6 * 6;
-/// From 0 to 9.
-const BOARD_COUNTS: usize = 10;
+const STAGES: usize = 16;
 
-// Where each feature's tables start.
-const CELL_USE: usize = 0;
-const ATTACKER_STANDING: usize = CELL_USE + ROLE_PAIRS * STRENGTH_PAIRS;
-const DEFENDER_STANDING: usize = ATTACKER_STANDING + ROLE_PAIRS * BOARD_COUNTS;
-/// The other features are about the board that is sent to. They have a table for each count.
-const TARGET: usize = DEFENDER_STANDING + ROLE_PAIRS * BOARD_COUNTS;
-pub const TABLES: usize = (TARGET + (FEATURES - 3) * BOARD_COUNTS).next_power_of_two();
+/// How many tables each feature has, in the order of [`Context::features`].
+const TABLE_COUNTS: [usize; 9] = [
+    ROLE_PAIRS * STRENGTH_PAIRS,
+    4 * STAGES,
+    STAGES,
+    10,
+    STAGES,
+    STRENGTH_PAIRS * 2,
+    STRENGTH_PAIRS,
+    ROLE_PAIRS * 4,
+    4 * 4,
+];
+/// The number of look-ups for a board.
+pub const FEATURES: usize = TABLE_COUNTS.len();
+pub const TABLES: usize = 1024;
 
 /// The tables for one rule set and mover.
 pub type Weights = [[u8; 16]; TABLES];
@@ -43,13 +47,26 @@ static ROLES: [[u16; LANES]; 512] = {
     roles
 };
 
-/// What the moves of all boards share.
+/// What the moves of all boards share. A board is *ripe* for the attacker if it lies on a possible
+/// line and one mark wins it, and for the defender if one mark spoils it for the attacker.
 pub struct Context<L> {
-    /// By side, a lane to a board.
-    roles: [L; 2],
-    /// The two together, four times the attacker's plus the defender's.
+    /// A lane to a board.
+    attacker_roles: L,
+    /// Four times the attacker's role, plus the defender's.
     role_pairs: [u16; LANES],
-    open_boards: usize,
+    /// A lane to a board, with a bit for each side for which it is ripe.
+    ripeness: L,
+    /// A third of the cells left.
+    stage: usize,
+    /// A bit for each side that has a ripe board which would settle the question.
+    threats: usize,
+    /// Two bits for each side's number of ripe boards.
+    ripe_counts: usize,
+    // Sets of boards, the same in every lane.
+    on_line: L,
+    on_every_line: L,
+    /// Those with at most one cell that sends to an open board.
+    cramped: L,
 }
 
 #[inline(always)]
@@ -66,14 +83,43 @@ fn pair<L: Lanes>(high: L, low: L) -> L {
     high.shift_left::<2>() | low
 }
 
+/// Whether each of two sets has a member, as two bits.
+#[inline(always)]
+fn any_pair<L: Lanes>(high: L, low: L) -> L {
+    (high.splat(2) - high.is_zero()) | (low.splat(1) - low.is_zero())
+}
+
+/// The size of a set, or 3 if it is larger.
+#[inline(always)]
+fn few<L: Lanes>(set: L) -> L {
+    set.count_bits().min(set.splat(3))
+}
+
 impl<L: Lanes> Context<L> {
     #[inline(always)]
     pub fn of(lanes: L, state: &LaneState) -> Self {
         let roles = [roles(lanes, state, Attacker), roles(lanes, state, Defender)];
+        let possible = state.boards(Attacker, Possible);
+        let (on_line, on_every_line) = (possible.on_some_line(), possible.on_every_line());
+        let winnable = state.boards(Attacker, Threatened) & on_line;
+        let spoilable = state.boards(Defender, Spoilable) & on_line;
+        let exits = lanes.load(&state.free) & lanes.splat(state.open().0);
+        let later_exits = exits & exits.plus(lanes.splat(u16::MAX));
+        let squares = lanes.load(&SQUARE_LANES);
         Self {
-            roles,
-            role_pairs: pair(roles[0], roles[1]).store(),
-            open_boards: state.open().len() as usize,
+            attacker_roles: roles[Attacker],
+            role_pairs: pair(roles[Attacker], roles[Defender]).store(),
+            ripeness: any_pair(
+                squares & lanes.splat(winnable.0),
+                squares & lanes.splat(spoilable.0),
+            ),
+            stage: usize::from(state.cells_left / 3).min(STAGES - 1),
+            threats: 2 * usize::from(winnable.meets(state.boards(Attacker, Owned).completing()))
+                + usize::from(spoilable.meets(on_every_line)),
+            ripe_counts: (4 * winnable.len().min(3) + spoilable.len().min(3)) as usize,
+            on_line: lanes.splat(on_line.0),
+            on_every_line: lanes.splat(on_every_line.0),
+            cramped: lanes.splat((later_exits.is_zero().squares() & state.open()).0),
         }
     }
 
@@ -85,43 +131,49 @@ impl<L: Lanes> Context<L> {
         turn: Turn,
         moves: &BoardMoves<L>,
     ) -> [(usize, L); FEATURES] {
-        let BoardMoves { board, effects, gives_free_move, safe_replies, settling_boards, .. } =
-            *moves;
-        let (three, fifteen) = (effects.splat(3), effects.splat(15));
+        let BoardMoves { board, effects: lanes, gives_free_move, safe_replies, .. } = *moves;
+        let (own, squares) = (lanes.splat(Squares::only(board).0), lanes.load(&SQUARE_LANES));
+        let (marks, stays_open) = (state.marks(turn, board), moves.effects.has(effect::STAYS_OPEN));
 
-        // What the mark does to its own board.
+        // The move's own board.
         let own_roles = usize::from(self.role_pairs[board % LANES]);
-        let strengths = usize::from(state.marks(turn, board).strengths);
-        let without_it = (state.boards(Attacker, Possible) - Squares::only(board)).on_some_line();
-        let importance = own_roles * BOARD_COUNTS + without_it.len() as usize;
-        let standings = effects.shift_right::<{ effect::FIRST_STANDING as i32 }>();
+        let strengths = usize::from(marks.strengths);
+        let entrances = (lanes.load(&state.free) & own).equals(own).squares().len() as usize;
+        let exits = (lanes.splat(marks.free.0) - squares) & moves.open_boards & stays_open;
+        let calm_exits = exits - (moves.ripe_boards & self.on_line);
 
-        // What the board that it sends to offers. A free move has zeros for all of these.
-        let roles = [self.roles[0] - gives_free_move, self.roles[1] - gives_free_move];
-        let nearnesses =
-            effects.load(&state.summaries).shift_right::<{ summary::NEARNESS as i32 }>()
-                - gives_free_move;
-        let nearness = [nearnesses.shift_right::<2>(), nearnesses & three];
-        let replies = safe_replies.count_bits();
-        let few_replies = replies.min(three);
-        let calm_replies = (safe_replies - moves.awkward_boards).count_bits().min(three);
-        let threats = (effects.splat(2) - settling_boards[Attacker].is_zero())
-            | (effects.splat(1) - settling_boards[Defender].is_zero());
-        let target = |feature: usize| TARGET + feature * BOARD_COUNTS + self.open_boards;
-        [
-            (CELL_USE + own_roles * STRENGTH_PAIRS + strengths, effects & fifteen),
-            (ATTACKER_STANDING + importance, standings & fifteen),
-            (DEFENDER_STANDING + importance, standings.shift_right::<4>() & fifteen),
-            (target(0), replies),
-            (target(1), nearnesses),
-            (target(2), pair(roles[Attacker], nearness[Attacker])),
-            (target(3), pair(roles[Attacker], nearness[Defender])),
-            (target(4), pair(roles[Defender], nearness[Defender])),
-            (target(5), pair(roles[Attacker], calm_replies)),
-            (target(6), pair(few_replies, calm_replies)),
-            (target(7), pair(threats, few_replies)),
-            (target(8), pair(roles[Attacker], roles[Defender])),
-        ]
+        // What kind of move it is, and what it threatens.
+        let is_free = lanes.splat(1) & gives_free_move;
+        let kind = (lanes.splat(2) - stays_open) | is_free;
+        let threats = moves.settling_boards[turn.mover];
+        let pressure = (lanes.splat(2) - threats.is_zero()) | is_free;
+        let all_threats =
+            any_pair(moves.settling_boards[Attacker], moves.settling_boards[Defender]);
+
+        // The replies. A free move has none that count.
+        let forcing = safe_replies & moves.open_boards;
+        let forcing_count = forcing.count_bits().min(lanes.splat(7));
+        let to_vital_board = lanes.splat(1) - (forcing & self.on_every_line).is_zero();
+        let returns = any_pair(squares & own, safe_replies & own);
+
+        let is_forced = usize::from(state.playable.is_single());
+        let mut features = [
+            (own_roles * STRENGTH_PAIRS + strengths, moves.effects & lanes.splat(15)),
+            (self.threats * STAGES + self.stage, pair(few(safe_replies), few(threats))),
+            (self.stage, forcing_count.shift_left::<1>() | to_vital_board),
+            (entrances, pair(few(safe_replies & self.cramped), kind)),
+            (self.stage, pair(self.ripeness - gives_free_move, pressure)),
+            (strengths * 2 + is_forced, pair(self.attacker_roles - gives_free_move, pressure)),
+            (strengths, pair(few(calm_exits), pressure)),
+            (own_roles * 4 + self.threats, pair(returns, kind)),
+            (self.ripe_counts, pair(all_threats, kind)),
+        ];
+        let mut first_table = 0;
+        for ((table, _), count) in features.iter_mut().zip(TABLE_COUNTS) {
+            *table += first_table;
+            first_table += count;
+        }
+        features
     }
 
     /// The lower, the sooner a move should be tried. Each is below 4,096.

@@ -123,6 +123,11 @@ impl Squares {
         self.0.count_ones()
     }
 
+    #[inline(always)]
+    pub const fn without_first(self) -> Self {
+        Self(self.0 & self.0.wrapping_sub(1))
+    }
+
     /// In reading order.
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = usize> {

@@ -4,28 +4,19 @@
 //! does in [`proof`](super::proof). One bad guess can cost this search everything, so it gets few
 //! nodes, and gives up when they are spent.
 
+use super::memos::Memos;
+use super::table::prefetch;
 use crate::eval::network::head_index;
 use crate::eval::ordering::Context;
 use crate::eval::{InstructionSet, Kernel, Network, Task};
-use crate::game::{Answer, LANES, LaneState, Lanes, Move, Rules, SQUARE_LANES, Side, State, Turn};
+use crate::game::{
+    Answer, BoardMoves, LANES, LaneState, Lanes, Move, Rules, SQUARE_LANES, Side, Squares, State,
+    Turn,
+};
 
-const MEMO_BITS: u32 = 13;
-/// Room for nine boards at each ply of the longest game.
-const STACK: usize = 1024;
-/// The rank of a move that is not to be tried.
+/// The rank of a move that is not to be tried. Any other is a penalty above four bits for a square.
 const NO_MOVE: u16 = u16::MAX;
-const CELLS: [u16; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0];
-
-/// A recent result: a fingerprint, with the winning move or none in a last byte of its first half.
-/// The slot stands for the top bits, which so make room.
-type Memo = [u64; 2];
-
-/// Where a state's memo belongs, and what it is without that byte.
-#[derive(Clone, Copy)]
-struct MemoKey {
-    slot: usize,
-    blank: Memo,
-}
+const SQUARES: [u16; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0];
 
 /// One thread's search of small subtrees.
 pub struct Endgame {
@@ -33,23 +24,26 @@ pub struct Endgame {
     instruction_set: InstructionSet,
     rules: Rules,
     nodes_left: u32,
-    /// The move with which the last mover to succeed did so.
-    winning_move: Move,
-    /// For each board of each node on the path, each move's penalty above its cell.
-    ranks: Box<[[u16; LANES]; STACK]>,
-    top: usize,
-    /// Small enough to stay in the processor's cache.
-    memos: Box<[Memo; 1 << MEMO_BITS]>,
-    /// A part of every fingerprint. Changing it forgets all memos at once.
-    era: u64,
+    memos: Memos,
 }
 
 /// How the search of a node ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
     Fails,
-    Succeeds,
+    Succeeds(Move),
     OutOfNodes,
+}
+
+impl Outcome {
+    #[inline(always)]
+    const fn answer(self) -> Option<Answer> {
+        match self {
+            Self::Fails => Some(Answer::Fails),
+            Self::Succeeds(mv) => Some(Answer::Succeeds(mv)),
+            Self::OutOfNodes => None,
+        }
+    }
 }
 
 impl Endgame {
@@ -59,17 +53,13 @@ impl Endgame {
             instruction_set,
             rules: Rules::Standard,
             nodes_left: 0,
-            winning_move: Move::at(0, 0),
-            ranks: bytemuck::zeroed_box(),
-            top: 0,
-            memos: bytemuck::zeroed_box(),
-            era: 1,
+            memos: Memos::new(),
         }
     }
 
     /// Forgets earlier results, so that node counts do not depend on them.
     pub const fn clear(&mut self) {
-        self.era = self.era.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        self.memos.clear();
     }
 
     /// Searches a state that is not foregone. Returns the answer, unless it takes more than
@@ -81,88 +71,33 @@ impl Endgame {
             self.clear();
         }
         self.nodes_left = nodes;
-        let root = &LaneState::of(state);
-        let key = self.memo_key(root, state.mover());
-        if let Some(byte) = self.recall(key) {
-            return (Some(Move::unpack(byte).map_or(Answer::Fails, Answer::Succeeds)), 0);
-        }
-        let (kernel, endgame) = (self.instruction_set, &mut *self);
-        let outcome = match (state.rules(), state.mover()) {
-            (Rules::Standard, Side::Attacker) => {
-                kernel.run(Node::<true, true> { endgame, state: root })
-            }
-            (Rules::Standard, Side::Defender) => {
-                kernel.run(Node::<true, false> { endgame, state: root })
-            }
-            (_, Side::Attacker) => kernel.run(Node::<false, true> { endgame, state: root }),
-            (_, Side::Defender) => kernel.run(Node::<false, false> { endgame, state: root }),
-        };
-        let answer = match outcome {
-            Outcome::Fails => Some(Answer::Fails),
-            Outcome::Succeeds => Some(Answer::Succeeds(self.winning_move)),
-            Outcome::OutOfNodes => None,
-        };
+        let answer = self.instruction_set.run(Root { endgame: self, state }).answer();
         (answer, nodes - self.nodes_left)
     }
+}
+
+struct Root<'a> {
+    endgame: &'a mut Endgame,
+    state: &'a State,
+}
+
+impl Task for Root<'_> {
+    type Output = Outcome;
 
     #[inline(always)]
-    fn memo_key(&self, state: &LaneState, mover: Side) -> MemoKey {
-        let [place, check] = state.fingerprint();
-        let place = if mover == Side::Defender { place } else { !place };
-        MemoKey {
-            slot: (place >> (u64::BITS - MEMO_BITS)) as usize,
-            blank: [place << 8, check ^ self.era],
-        }
-    }
-
-    /// The packed winning move, if the state is remembered.
-    #[inline(always)]
-    fn recall(&self, MemoKey { slot, blank }: MemoKey) -> Option<u8> {
-        let memo = self.memos[slot];
-        (memo[1] == blank[1] && memo[0] >> 8 == blank[0] >> 8).then_some(memo[0] as u8)
-    }
-
-    #[inline(always)]
-    fn remember(&mut self, MemoKey { slot, blank }: MemoKey, winning_move: Option<Move>) {
-        self.memos[slot] = [blank[0] | u64::from(Move::pack(winning_move)), blank[1]];
-    }
-
-    /// Ranks the moves that the static rules leave open, or returns one that they show to succeed.
-    #[inline(always)]
-    fn rank_moves<L: Lanes>(&mut self, lanes: L, state: &LaneState, turn: Turn) -> Option<Move> {
-        for board in state.playable.iter() {
-            let moves = state.board_moves(lanes, turn, board);
-            if let Some(cell) = moves.succeeding.iter().next() {
-                return Some(Move::at(board, cell));
+    fn run<K: Kernel>(self, kernel: K) -> Outcome {
+        let Self { endgame, state: root } = self;
+        let state = &LaneState::of(root);
+        match (root.rules(), root.mover()) {
+            (Rules::Standard, Side::Attacker) => {
+                Node::<true, true> { endgame, state }.visit(kernel)
             }
-            let is_closed = (lanes.splat(moves.open.0) & lanes.load(&SQUARE_LANES)).is_zero();
-            let mut ranks = lanes.load(&CELLS) | is_closed;
-            if !moves.open.is_empty() && moves.open.len() + state.playable.len() > 2 {
-                let weights = &self.network.ordering[head_index(turn)];
-                ranks = ranks
-                    | Context::of(lanes, state)
-                        .penalties(weights, state, turn, &moves)
-                        .shift_left::<4>();
+            (Rules::Standard, Side::Defender) => {
+                Node::<true, false> { endgame, state }.visit(kernel)
             }
-            self.ranks[(self.top + board) % STACK] = ranks.store();
+            (_, Side::Attacker) => Node::<false, true> { endgame, state }.visit(kernel),
+            (_, Side::Defender) => Node::<false, false> { endgame, state }.visit(kernel),
         }
-        None
-    }
-
-    /// Takes the best move that is left, as its board and cell.
-    #[inline(always)]
-    fn take_best<L: Lanes>(&mut self, lanes: L, state: &LaneState) -> Option<(usize, usize)> {
-        let mut best = u32::MAX;
-        for board in state.playable.iter() {
-            let rank = lanes.load(&self.ranks[(self.top + board) % STACK]).least();
-            best = best.min(u32::from(rank) << 4 | board as u32);
-        }
-        if best >> 4 >= NO_MOVE.into() {
-            return None;
-        }
-        let (board, cell) = (best as usize % 16, (best >> 4) as usize % 16);
-        self.ranks[(self.top + board) % STACK][cell] = NO_MOVE;
-        Some((board, cell))
     }
 }
 
@@ -172,51 +107,180 @@ struct Node<'a, const IS_STANDARD: bool, const MOVER_ATTACKS: bool> {
     state: &'a LaneState,
 }
 
+impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Node<'_, IS_STANDARD, MOVER_ATTACKS> {
+    const MOVER: Side = if MOVER_ATTACKS { Side::Attacker } else { Side::Defender };
+
+    #[inline(always)]
+    const fn turn(&self) -> Turn {
+        Turn {
+            rules: if IS_STANDARD { Rules::Standard } else { self.endgame.rules },
+            mover: Self::MOVER,
+        }
+    }
+
+    #[inline(always)]
+    fn visit<K: Kernel>(self, kernel: K) -> Outcome {
+        if self.endgame.nodes_left == 0 {
+            return Outcome::OutOfNodes;
+        }
+        self.endgame.nodes_left -= 1;
+        if self.state.playable.is_single() {
+            kernel.enter(Forced(self))
+        } else {
+            kernel.enter(Free(self))
+        }
+    }
+
+    #[inline(always)]
+    fn recall_or(mut self, search: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let key = self.endgame.memos.key(self.state, Self::MOVER);
+        if let Some(answer) = self.endgame.memos.recall(key) {
+            return answer.winning_move().map_or(Outcome::Fails, Outcome::Succeeds);
+        }
+        let outcome = search(&mut self);
+        if let Some(answer) = outcome.answer() {
+            self.endgame.memos.remember(key, answer);
+        }
+        outcome
+    }
+
+    /// [`Outcome::Fails`] means that this move does.
+    #[inline(always)]
+    fn try_move<K: Kernel>(&mut self, kernel: K, board: usize, cell: usize) -> Outcome {
+        for marks in self.state.marks_after(self.turn(), board, cell) {
+            prefetch(marks);
+        }
+        let state = &self.state.after(kernel.lanes(), self.turn(), board, cell);
+        let endgame = &mut *self.endgame;
+        let reply = if MOVER_ATTACKS {
+            Node::<IS_STANDARD, false> { endgame, state }.visit(kernel)
+        } else {
+            Node::<IS_STANDARD, true> { endgame, state }.visit(kernel)
+        };
+        match reply {
+            Outcome::Succeeds(_) => Outcome::Fails,
+            Outcome::Fails => Outcome::Succeeds(Move::at(board, cell)),
+            Outcome::OutOfNodes => reply,
+        }
+    }
+
+    /// A lane to a cell. The lower its rank, the sooner a move is tried.
+    #[inline(always)]
+    fn ranks<L: Lanes>(&self, context: &Context<L>, moves: &BoardMoves<L>) -> L {
+        let (lanes, turn) = (moves.effects, self.turn());
+        let weights = &self.endgame.network.ordering[head_index(turn)];
+        let penalties = context.penalties(weights, self.state, turn, moves);
+        let is_shut = (lanes.splat(moves.open.0) & lanes.load(&SQUARE_LANES)).is_zero();
+        penalties.shift_left::<4>() | lanes.load(&SQUARES) | is_shut
+    }
+
+    #[inline(always)]
+    fn try_in_order<K: Kernel>(&mut self, kernel: K, moves: &BoardMoves<K::Lanes>) -> Outcome {
+        let mut ranks = self.ranks(&Context::of(kernel.lanes(), self.state), moves);
+        for _ in 0..moves.open.len() {
+            let outcome = self.try_move(kernel, moves.board, take_best(&mut ranks));
+            if outcome != Outcome::Fails {
+                return outcome;
+            }
+        }
+        Outcome::Fails
+    }
+
+    /// Half of the free moves need no order, so a first pass finds out.
+    #[inline(always)]
+    fn try_all_boards<K: Kernel>(&mut self, kernel: K) -> Outcome {
+        let (lanes, turn) = (kernel.lanes(), self.turn());
+        let (mut boards, mut cells, mut count) = (Squares::NONE, Squares::NONE, 0);
+        for board in self.state.playable.iter() {
+            let moves = self.state.board_moves(lanes, turn, board);
+            if let Some(cell) = moves.succeeding.iter().next() {
+                return Outcome::Succeeds(Move::at(board, cell));
+            }
+            boards |= Squares::only_if(board, !moves.open.is_empty());
+            cells |= moves.open;
+            count += moves.open.len();
+        }
+        if count < 2 {
+            let Some((board, cell)) = boards.iter().zip(cells.iter()).next() else {
+                return Outcome::Fails;
+            };
+            return self.try_move(kernel, board, cell);
+        }
+        let context = Context::of(lanes, self.state);
+        let (mut ranks, mut bests) = ([lanes; 9], lanes.splat(NO_MOVE));
+        for board in boards.iter() {
+            ranks[board] = self.ranks(&context, &self.state.board_moves(lanes, turn, board));
+            bests = with_lane(bests, board, ranks[board].least());
+        }
+        for _ in 0..count {
+            let board = take_best(&mut ((bests - lanes.splat(15)) | lanes.load(&SQUARES)));
+            let cell = take_best(&mut ranks[board]);
+            bests = with_lane(bests, board, ranks[board].least());
+            let outcome = self.try_move(kernel, board, cell);
+            if outcome != Outcome::Fails {
+                return outcome;
+            }
+        }
+        Outcome::Fails
+    }
+}
+
+/// Returns the square with the lowest rank, and leaves [`NO_MOVE`] in its lane.
+#[inline(always)]
+fn take_best<L: Lanes>(ranks: &mut L) -> usize {
+    let best = ranks.least();
+    *ranks = *ranks | ranks.equals(ranks.splat(best));
+    usize::from(best % 16)
+}
+
+#[inline(always)]
+fn with_lane<L: Lanes>(lanes: L, square: usize, value: u16) -> L {
+    let is_chosen = lanes.splat(Squares::only(square).0).equals(lanes.load(&SQUARE_LANES));
+    is_chosen.choose(lanes.splat(value), lanes)
+}
+
+/// A node with one board to play in.
+struct Forced<N>(N);
+
 impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Task
-    for Node<'_, IS_STANDARD, MOVER_ATTACKS>
+    for Forced<Node<'_, IS_STANDARD, MOVER_ATTACKS>>
+{
+    type Output = Outcome;
+
+    /// With less than two moves to try, a memo would cost more than it saves.
+    #[inline(always)]
+    fn run<K: Kernel>(self, kernel: K) -> Outcome {
+        let Self(mut node) = self;
+        let board = node.state.playable.0.trailing_zeros() as usize;
+        let moves = node.state.board_moves(kernel.lanes(), node.turn(), board);
+        if let Some(cell) = moves.succeeding.iter().next() {
+            Outcome::Succeeds(Move::at(board, cell))
+        } else if moves.open.len() >= 2 {
+            node.recall_or(
+                #[inline(always)]
+                |node| node.try_in_order(kernel, &moves),
+            )
+        } else if let Some(cell) = moves.open.iter().next() {
+            node.try_move(kernel, board, cell)
+        } else {
+            Outcome::Fails
+        }
+    }
+}
+
+/// A node with several boards to play in.
+struct Free<N>(N);
+
+impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Task
+    for Free<Node<'_, IS_STANDARD, MOVER_ATTACKS>>
 {
     type Output = Outcome;
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Outcome {
-        let (Self { endgame, state }, lanes) = (self, kernel.lanes());
-        let turn = Turn {
-            rules: if IS_STANDARD { Rules::Standard } else { endgame.rules },
-            mover: if MOVER_ATTACKS { Side::Attacker } else { Side::Defender },
-        };
-        if endgame.nodes_left == 0 {
-            return Outcome::OutOfNodes;
-        }
-        endgame.nodes_left -= 1;
-        if let Some(mv) = endgame.rank_moves(lanes, state, turn) {
-            endgame.winning_move = mv;
-            return Outcome::Succeeds;
-        }
-        while let Some((board, cell)) = endgame.take_best(lanes, state) {
-            let child = &state.after(lanes, turn, board, cell);
-            let key = endgame.memo_key(child, turn.mover.opponent());
-            let child_succeeds = if let Some(byte) = endgame.recall(key) {
-                byte != Move::pack(None)
-            } else {
-                endgame.top += 9;
-                let outcome = if MOVER_ATTACKS {
-                    kernel.enter(Node::<IS_STANDARD, false> { endgame, state: child })
-                } else {
-                    kernel.enter(Node::<IS_STANDARD, true> { endgame, state: child })
-                };
-                endgame.top -= 9;
-                if outcome == Outcome::OutOfNodes {
-                    return outcome;
-                }
-                let succeeds = outcome == Outcome::Succeeds;
-                endgame.remember(key, succeeds.then_some(endgame.winning_move));
-                succeeds
-            };
-            if !child_succeeds {
-                endgame.winning_move = Move::at(board, cell);
-                return Outcome::Succeeds;
-            }
-        }
-        Outcome::Fails
+        self.0.recall_or(
+            #[inline(always)]
+            |node| node.try_all_boards(kernel),
+        )
     }
 }

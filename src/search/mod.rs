@@ -11,6 +11,7 @@ pub(crate) mod estimate;
 mod expansion;
 mod first_numbers;
 pub(crate) mod guided;
+mod memos;
 mod move_scores;
 pub(crate) mod play_state;
 mod pool;

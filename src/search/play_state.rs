@@ -54,7 +54,7 @@ impl PlayState {
         let state = &self.attacking;
         for board in state.playable().iter() {
             let (key_after, marks) = (state.keys_after(board), state.marks(board));
-            for cell in Squares::from_low_bits(marks.summary).iter() {
+            for cell in marks.free.iter() {
                 let closes = marks.effects[cell] & effect::STAYS_OPEN == 0;
                 let open = state.open() - Squares::only_if(board, closes);
                 if !visit(Move::at(board, cell), key_after(cell, !open.contains(cell)) ^ SALT) {

@@ -234,7 +234,8 @@ impl Prover<'_, '_> {
         }
         let numbers =
             Numbers { success: least, failure: if sum < LARGEST { sum } else { LARGEST } };
-        let choice = Choice { index, numbers, rival };
+        let is_clear = numbers.failure * tuning::CLEAR_FAILURE < numbers.success;
+        let choice = Choice { index, numbers, rival: if is_clear { LARGEST } else { rival } };
         // Where the mover will fail, every child must be searched anyway. Elsewhere, a thread that
         // left the best child would mostly work in vain.
         let spreads = shared && numbers.failure < numbers.success;

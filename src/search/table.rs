@@ -173,20 +173,7 @@ impl Table {
     /// Starts to load a key's bucket.
     #[inline]
     pub fn prefetch(&self, key: Key) {
-        let bucket = self.bucket(key);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(bucket.as_ptr().cast());
-        }
-        #[cfg(target_arch = "aarch64")]
-        // SAFETY: the instruction is only a hint, and cannot fault.
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) bucket.as_ptr(), options(nostack, preserves_flags, readonly));
-        }
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-        let _ = bucket;
+        prefetch(self.bucket(key));
     }
 
     #[inline]
@@ -280,4 +267,22 @@ impl Table {
         *steps = 0;
         self.finished_doublings.store(doublings + 1, Relaxed);
     }
+}
+
+/// Starts to load the first cache line of an item.
+#[inline(always)]
+pub(super) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the instruction is only a hint, and cannot fault.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) std::ptr::from_ref(item), options(nostack, preserves_flags, readonly));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = item;
 }

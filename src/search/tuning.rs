@@ -28,8 +28,11 @@ pub mod proof {
     pub const GUIDE_WORK: f32 = 60.0;
     /// The search stays in the best child until it looks this much dearer than the next best.
     pub const THRESHOLD_GROWTH: f32 = 1.1;
+    /// It stays until the child is solved if the node's success looks this much dearer than its
+    /// failure, since every child must then be searched anyway.
+    pub const CLEAR_FAILURE: f32 = 2.0;
     /// A new child that looks no larger than this goes to the plain search...
-    pub const SMALL_SIZE: f32 = 120.0;
+    pub const SMALL_SIZE: f32 = 250.0;
     /// ...with this many nodes for each that it seems to need, and this many more.
     pub const SMALL_NODES_PER_SIZE: u32 = 3;
     pub const SMALL_SPARE_NODES: u32 = 16;

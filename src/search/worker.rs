@@ -5,6 +5,9 @@ use super::virtual_loss::VirtualLosses;
 use super::{Budget, Meter, Stopped, Table};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+/// So many nodes that leave nothing in the table make it grow as one other does.
+const UNSTORED_NODES_PER_NODE: u64 = 8;
+
 /// What all threads of one search share.
 pub struct Run<'a> {
     table: &'a Table,
@@ -31,6 +34,8 @@ pub struct Worker<'a> {
     budget: Budget,
     nodes: u64,
     reported: u64,
+    /// The nodes since then of searches that leave nothing in the table.
+    unstored: u64,
     next_poll: u64,
     /// The count at which this thread alone would exhaust the budget.
     last_node: u64,
@@ -49,6 +54,7 @@ impl<'a> Worker<'a> {
             budget,
             nodes: 0,
             reported: 0,
+            unstored: 0,
             next_poll: 0,
             last_node: 0,
         }
@@ -80,7 +86,7 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn count_node(&mut self) -> Result<(), Stopped> {
         self.allowance(1)?;
-        self.add_nodes(1);
+        self.nodes += 1;
         Ok(())
     }
 
@@ -93,10 +99,11 @@ impl<'a> Worker<'a> {
         Ok((self.last_node - self.nodes).min(wanted.into()) as u32)
     }
 
-    /// Counts what was used of an allowance.
+    /// Counts what a search without the table used of an allowance.
     #[inline]
     pub fn add_nodes(&mut self, nodes: u32) {
         self.nodes += u64::from(nodes);
+        self.unstored += u64::from(nodes);
     }
 
     /// Returns its nodes.
@@ -124,6 +131,8 @@ impl<'a> Worker<'a> {
         self.reported = self.nodes;
         self.run.meter.nodes.fetch_add(new_nodes, Relaxed);
         self.run.meter.monitor.add_nodes(new_nodes);
-        self.table.count_nodes(new_nodes, || self.budget.is_out_of_time(&self.run.meter.monitor));
+        let unstored = std::mem::take(&mut self.unstored);
+        let filling = new_nodes - unstored + unstored.div_ceil(UNSTORED_NODES_PER_NODE);
+        self.table.count_nodes(filling, || self.budget.is_out_of_time(&self.run.meter.monitor));
     }
 }

@@ -22,7 +22,7 @@ const RATE: f32 = 0.1;
 /// A move that costs twice as much is to be chosen this power of two less often.
 const SHARPNESS: i32 = 3;
 /// A table holds a log-odds of 1 as this.
-const UNIT: f32 = 32.0;
+const UNIT: f32 = 20.0;
 
 /// A move's places among all the numbers, and how often it should be chosen.
 type Choice = ([u32; FEATURES], f32);

@@ -14,7 +14,7 @@ fn most_forecasts_come_near_the_proofs_that_follow() {
     };
     for row in table("data/solve-suite.csv").iter().filter(is_middling).take(8) {
         let position: Position = row["position"].parse().unwrap();
-        let forecast = solver.forecast(&position, &query(|query| query.nodes = Some(60_000)));
+        let forecast = solver.forecast(&position, &query(|query| query.nodes = Some(200_000)));
         assert!(forecast.nodes_low < forecast.nodes && forecast.nodes < forecast.nodes_high);
         ratios.push(forecast.nodes / solver.solve(&position, &query(|_| ())).nodes as f64);
     }

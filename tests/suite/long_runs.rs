@@ -137,8 +137,8 @@ fn a_limit_on_the_address_space_is_heeded() {
 
 #[test]
 fn an_unfinished_proof_that_cannot_be_saved_gets_a_warning() {
-    let script = "ulimit -f 1; exec \"$0\" solve \"$1\" --nodes 30000 --threads 1";
-    finish(start(&Sandbox::new(), script, HARD)).says(0, "an unfinished proof is not being saved");
+    let script = "ulimit -f 1; exec \"$0\" solve \"$1\" --engine proof --nodes 30000 --threads 1";
+    finish(start(&Sandbox::new(), script, "ee")).says(0, "an unfinished proof is not being saved");
 }
 
 #[test]

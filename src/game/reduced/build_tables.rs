@@ -9,7 +9,7 @@ mod side;
 #[path = "../squares.rs"]
 mod squares;
 
-use class::{Class, Marks, Standing, TIED, effect, summary};
+use class::{Class, Marks, Standing, TIED, effect};
 use side::Side;
 use squares::{FILLINGS, Squares, filling_index};
 use std::{collections::HashMap, env, fs, io, path::Path};
@@ -64,6 +64,23 @@ fn winning_sets(marks: [Squares; 2], side: Side) -> Vec<Squares> {
     smallest
 }
 
+/// See [`Class::twins`].
+fn twins(marks: [Squares; 2]) -> [Squares; 2] {
+    let (free, needs) = (free_cells(marks), Side::BOTH.map(|side| winning_sets(marks, side)));
+    let are_twins = |one: usize, other: usize| {
+        let both = Squares::only(one) | Squares::only(other);
+        let exchanged =
+            |set: Squares| if (set & both).is_single() { (set | both) - (set & both) } else { set };
+        needs.iter().all(|sets| sets.iter().all(|&set| sets.contains(&exchanged(set))))
+    };
+    let group_of = |cell| free.filter(|other| cell == other || are_twins(cell, other));
+    let mut groups: Vec<Squares> = free.iter().map(group_of).collect();
+    groups.sort_by_key(|&group| (std::cmp::Reverse(group.len()), group));
+    groups.dedup();
+    groups.resize(2, Squares::NONE);
+    [groups[0], groups[1]]
+}
+
 fn free_cells(marks: [Squares; 2]) -> Squares {
     !(marks[0] | marks[1])
 }
@@ -103,6 +120,7 @@ impl Catalogue {
     fn undecided(&self, marks: [Squares; 2], variant: Variant) -> Class {
         let free = free_cells(marks);
         let mut class = with_free_cells(free);
+        class.twins = twins(marks);
         class.swapped = self.classify([marks[1], marks[0]], variant);
         for side in Side::BOTH {
             let sets = winning_sets(marks, side);
@@ -152,20 +170,13 @@ impl Catalogue {
     }
 }
 
-fn summary_of(class: &Class) -> u16 {
-    let nearness = |side: Side| match class.marks_needed[side] {
-        needed @ 1..=3 => u16::from(4 - needed),
-        _ => 0,
-    };
-    class.free.0 | (nearness(Side::Attacker) << 2 | nearness(Side::Defender)) << summary::NEARNESS
-}
-
 fn marks_of(table: &[Class], class: &Class, mover: Side) -> Marks {
     let mut marks = Marks {
         next: class.next[mover],
-        summary: summary_of(class),
+        free: class.free,
         strengths: u16::from(6 * class.strength[Side::Attacker] + class.strength[Side::Defender]),
         deciding: class.deciding,
+        twins: class.twins,
         ..Marks::default()
     };
     for cell in class.free.iter() {
@@ -175,7 +186,7 @@ fn marks_of(table: &[Class], class: &Class, mover: Side) -> Marks {
         let stays_open = if next.free.is_empty() { 0 } else { effect::STAYS_OPEN };
         marks.effects[cell] =
             u16::from(class.cell_use[cell]) | standings << effect::FIRST_STANDING | stays_open;
-        marks.next_summary[cell] = summary_of(next);
+        marks.next_free[cell] = next.free;
     }
     marks
 }

@@ -38,6 +38,8 @@ pub struct Class {
     pub free: Squares,
     /// The cells whose marking, by either side, may decide or close the board.
     pub deciding: Squares,
+    /// The two largest groups of cells that can change places without changing who needs which.
+    pub twins: [Squares; 2],
     /// The class with the sides exchanged.
     pub swapped: u16,
     /// The number of cells in `free`.
@@ -51,7 +53,7 @@ pub struct Class {
     /// Two bits a side for each cell: 0 it is of no use, 1 it starts a line, 2 it makes a threat,
     /// 3 it wins the board. The attacker has the low bits.
     pub cell_use: [u8; 9],
-    pub padding: [u8; 6],
+    pub padding: [u8; 2],
 }
 
 impl Class {
@@ -74,15 +76,14 @@ impl Class {
 pub struct Marks {
     /// The bits of [`effect`].
     pub effects: [u16; 9],
-    /// The class after the mark, and its summary.
+    /// The class after the mark, and its free cells.
     pub next: [u16; 9],
-    pub next_summary: [u16; 9],
-    /// The bits of [`summary`].
-    pub summary: u16,
+    pub next_free: [Squares; 9],
+    pub free: Squares,
     /// Six times the attacker's [`Class::strength`], plus the defender's.
     pub strengths: u16,
     pub deciding: Squares,
-    pub padding: [u16; 2],
+    pub twins: [Squares; 2],
 }
 
 /// What a mark does, as bits. The lowest four are its [`Class::cell_use`].
@@ -97,11 +98,4 @@ pub mod effect {
     pub const fn leaves(side: Side, standing: Standing) -> u16 {
         1 << (FIRST_STANDING as usize + 4 * side.index() + standing as usize)
     }
-}
-
-/// A board in brief, as bits. The lowest nine are its free cells.
-pub mod summary {
-    /// From here on, two bits for the defender and two for the attacker: 0 if it cannot win the
-    /// board, and otherwise 4 less the marks that it needs.
-    pub const NEARNESS: u32 = 12;
 }

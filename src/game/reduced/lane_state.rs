@@ -12,9 +12,9 @@ use crate::game::Rules;
 
 /// The lane of [`LaneState::sets`] after the eight standings.
 const OPEN: usize = 8;
-/// Odd numbers without a pattern, by board. Then those for the boards that may be played in.
-const FINGERPRINT_FACTORS: [[u64; 2]; 10] = {
-    let mut factors = [[0; 2]; 10];
+/// Odd numbers without a pattern, by board.
+const FINGERPRINT_FACTORS: [[u64; 2]; 9] = {
+    let mut factors = [[0; 2]; 9];
     let mut index = 0;
     while index < factors.len() {
         let key = super::Key::salt(1000 + index as u16);
@@ -42,13 +42,15 @@ impl Turn {
 #[repr(C, align(32))]
 pub struct LaneState {
     classes: [u16; LANES],
-    /// Each board's [`summary`](super::class::summary).
-    pub summaries: [u16; LANES],
+    /// Each board's free cells.
+    pub free: [u16; LANES],
     /// Sets of boards, in the order of the bits of an [`effect`].
     sets: [u16; LANES],
-    /// Two sums of the classes, each times its board's factor.
-    sums: [u64; 2],
+    /// Two sums of the classes, each times its board's factor. These 128 bits tell the boards from
+    /// any others.
+    pub fingerprint: [u64; 2],
     pub playable: Squares,
+    pub cells_left: u8,
 }
 
 /// What the static rules say of the moves in one board. A vector has a lane for each cell, and
@@ -57,14 +59,16 @@ pub struct BoardMoves<L> {
     pub board: usize,
     /// The cells that are shown to succeed within three plies.
     pub succeeding: Squares,
-    /// Those that need a search. The others fail within three plies.
+    /// Those that need a search. Each of the others fails within three plies, or is no better than
+    /// another cell.
     pub open: Squares,
     pub effects: L,
     /// A mask.
     pub gives_free_move: L,
     pub safe_replies: L,
-    /// The boards that a reply had better not send to: closed, or threatened by the mover.
-    pub awkward_boards: L,
+    pub open_boards: L,
+    /// Where one more mark by the mover would win the board for the attacker, or spoil it.
+    pub ripe_boards: L,
     /// By side.
     pub settling_boards: [L; 2],
 }
@@ -72,27 +76,35 @@ pub struct BoardMoves<L> {
 impl LaneState {
     #[inline(always)]
     pub fn of(state: &State) -> Self {
-        let (classes, summaries, sets) = ([0; LANES], [0; LANES], [0; LANES]);
-        let mut new = Self { classes, summaries, sets, sums: [0; 2], playable: state.playable() };
+        let mut new = Self {
+            classes: [0; LANES],
+            free: [0; LANES],
+            sets: [0; LANES],
+            fingerprint: [0; 2],
+            playable: state.playable(),
+            cells_left: 0,
+        };
         for board in 0..9 {
             new.classes[board] = state.class_id(board);
-            new.summaries[board] = new.marks(Turn::of(state), board).summary;
-            new.sums = plus_multiple(new.sums, state.class_id(board).into(), board);
+            let free = new.marks(Turn::of(state), board).free;
+            new.free[board] = free.0;
+            new.cells_left += free.len() as u8;
+            new.fingerprint = plus_multiple(new.fingerprint, state.class_id(board).into(), board);
         }
         new.sets[..OPEN].copy_from_slice(bytemuck::cast_slice(&state.standings));
         new.sets[OPEN] = state.open().0;
         new
     }
 
-    /// 128 bits that tell it from any other state of the same [`Turn`].
-    #[inline(always)]
-    pub fn fingerprint(&self) -> [u64; 2] {
-        plus_multiple(self.sums, self.playable.0.into(), 9)
-    }
-
     #[inline(always)]
     pub fn marks(&self, turn: Turn, board: usize) -> &'static Marks {
         &turn.rules.marks()[usize::from(self.classes[board % LANES])][turn.mover]
+    }
+
+    /// For both movers.
+    #[inline(always)]
+    pub fn marks_after(&self, turn: Turn, board: usize, cell: usize) -> &'static [Marks; 2] {
+        &turn.rules.marks()[usize::from(self.marks(turn, board).next[cell])]
     }
 
     #[inline(always)]
@@ -120,11 +132,12 @@ impl LaneState {
             classes: is_own
                 .choose(lanes.splat(marks.next[cell]), lanes.load(&self.classes))
                 .store(),
-            summaries: is_own
-                .choose(lanes.splat(marks.next_summary[cell]), lanes.load(&self.summaries))
+            free: is_own
+                .choose(lanes.splat(marks.next_free[cell].0), lanes.load(&self.free))
                 .store(),
             sets: ((lanes.load(&self.sets) - own) | (is_in_set & own)).store(),
-            sums: plus_multiple(self.sums, change, board),
+            fingerprint: plus_multiple(self.fingerprint, change, board),
+            cells_left: self.cells_left - if stays_open { 1 } else { marks.free.len() as u8 },
             playable: std::hint::select_unpredictable(
                 open.contains(cell),
                 Squares::only(cell),
@@ -144,7 +157,7 @@ impl LaneState {
             ([standings(Attacker), standings(Defender)], self.open());
         if self.playable.is_single() {
             let board = self.playable.0.trailing_zeros() as usize;
-            overview.send_to(board, Squares::from_low_bits(self.summaries[board % LANES]));
+            overview.send_to(board, Squares(self.free[board % LANES]));
         }
         overview
     }
@@ -157,6 +170,18 @@ impl LaneState {
             && self.boards(Attacker, Possible).len() <= self.boards(Defender, Owned).len() + 3;
         turn.rules.ties_count()
             || turn.rules.majority_wins() && (is_close || self.open().is_single())
+    }
+
+    /// The cells of board `own` that are no better than one that is left, at any horizon.
+    #[inline(always)]
+    fn dominated_cells(&self, marks: &Marks, own: Squares, leaving_it_open: Squares) -> Squares {
+        // Twins differ only in where they send, and all closed boards give the same free move.
+        let [some, others] = marks.twins.map(|twins| (twins - self.open()).without_first());
+        // The marks that close a board all leave the same boards. A free move then lets the
+        // opponent do all that a forced one does.
+        let closing = marks.free - leaving_it_open - some - others;
+        let freeing = closing - (self.open() - own);
+        some | others | if freeing == closing { freeing.without_first() } else { freeing }
     }
 
     /// It holds where [`Overview::safe_cells`] does.
@@ -180,13 +205,12 @@ impl LaneState {
         let playable = gives_free_move.choose(open, targets);
         let survives = (settling_boards[mover.opponent()] & playable).is_zero();
         // A move that sends back to its own board has taken that very cell.
-        let replies = ((lanes.load(&self.summaries) & all) - (targets & lanes.splat(own.0)))
-            - gives_free_move;
+        let replies = (lanes.load(&self.free) - (targets & lanes.splat(own.0))) - gives_free_move;
         let threats = settling_boards[mover] - targets;
         let safe_replies = replies - ((threats | (all - open)) - threats.is_zero());
         let cornering = (safe_replies.is_zero() - gives_free_move).squares();
 
-        let mut cells = Squares::from_low_bits(marks.summary);
+        let mut cells = marks.free - self.dominated_cells(marks, own, stays_open.squares());
         let (mut succeeding, mut needing_search) = (Squares::NONE, Squares::NONE);
         if self.needs_more_than_lines(turn) {
             let may_tie = if turn.rules.ties_count() { cornering } else { Squares::NONE };
@@ -209,15 +233,17 @@ impl LaneState {
             effects,
             gives_free_move,
             safe_replies,
-            awkward_boards: (all - open) | after.boards(mover, Threatened),
+            open_boards: open,
+            ripe_boards: after
+                .boards(mover, if mover == Attacker { Threatened } else { Spoilable }),
             settling_boards,
         }
     }
 }
 
 #[inline(always)]
-fn plus_multiple(sums: [u64; 2], number: u64, factors: usize) -> [u64; 2] {
-    let [first, second] = FINGERPRINT_FACTORS[factors];
+fn plus_multiple(sums: [u64; 2], number: u64, board: usize) -> [u64; 2] {
+    let [first, second] = FINGERPRINT_FACTORS[board];
     [
         sums[0].wrapping_add(number.wrapping_mul(first)),
         sums[1].wrapping_add(number.wrapping_mul(second)),

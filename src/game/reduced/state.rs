@@ -2,7 +2,7 @@
 
 use super::class::{self, Class, Marks, effect};
 use super::overview::FREE_MOVE;
-use super::{Key, Overview, Squares};
+use super::{Key, Overview};
 use crate::game::squares::filling_index;
 use crate::game::tables::CLASS_OF_FILLING;
 use crate::game::{BoardStatus, Move, Player, Position, Question, Square};
@@ -74,9 +74,9 @@ impl State {
     pub fn peek(&self, mv: Move) -> Overview {
         let (board, cell) = (mv.board().index(), mv.cell().index());
         // These spare a look at the next class, which is seldom in the processor's cache.
-        let Marks { effects, next_summary, .. } = self.marks(board);
+        let Marks { effects, next_free, .. } = self.marks(board);
         let standings = (effects[cell] >> effect::FIRST_STANDING) as u8;
-        let free = Squares::from_low_bits(next_summary[cell]);
+        let free = next_free[cell];
         let mut next = self.overview;
         next.set_board(board, [standings & 15, standings >> 4], free);
         next.mover = self.mover.opponent();
