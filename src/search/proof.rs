@@ -7,7 +7,7 @@
 //!
 //! Every thread runs this from the root. A child with threads in it looks dearer to the others.
 
-use super::expansion::ExactScratch;
+use super::expansion::{Child, ExactScratch};
 use super::proof_numbers::{LARGEST, Numbers, Status};
 use super::table::Entry;
 use super::tuning::proof as tuning;
@@ -35,6 +35,8 @@ pub fn prove(
     if let Some(answer) = known(pool.table(), &state) {
         return Ok(answer);
     }
+    // Tests take away the head start, to reach the whole search with positions that they can check.
+    let is_late = pool.solo_nodes > 0 && state.cells_left() <= tuning::LATE_CELLS;
     pool.run(budget, |worker, scratch| {
         let shared = worker.virtual_losses.is_some();
         let work = work_on(worker.table, &state);
@@ -51,7 +53,17 @@ pub fn prove(
             retreat: None,
         };
         let unbounded = Numbers { success: f32::INFINITY, failure: f32::INFINITY };
-        match prover.search(&state, state.key(), unbounded, work, shared) {
+        let mut searched = None;
+        if is_late && work == 0.0 && state.foregone().is_none() {
+            let size = tuning::LATE_SIZE;
+            searched =
+                prover.try_small(&state, state.key(), Numbers { success: size, failure: size });
+        }
+        if !matches!(searched, Some((Status::Solved(_), _))) {
+            let work = searched.map_or(work, |(_, work)| work);
+            searched = prover.search(&state, state.key(), unbounded, work, shared);
+        }
+        match searched {
             Some((Status::Solved(answer), _)) => Ok(answer),
             _ => Err(Stopped),
         }
@@ -274,7 +286,7 @@ impl Prover<'_, '_> {
 
     #[inline(always)]
     fn descend(&mut self, state: &State, choice: &Choice, thresholds: Numbers, shared: bool) {
-        let child = &self.scratch.children[choice.index];
+        let child = self.scratch.children[choice.index];
         let slack = thresholds.failure - choice.numbers.failure;
         // Each threshold lies above the child's own number, or rounding could stall the search.
         let mut child_thresholds = Numbers {
@@ -288,26 +300,31 @@ impl Prover<'_, '_> {
         let virtual_losses = self.worker.virtual_losses.filter(|_| shared);
         let (key, next) = (child.key, &state.after(child.mv));
         virtual_losses.inspect(|virtual_losses| virtual_losses.enter(key));
-        if child.work == 0.0 && size <= tuning::SMALL_SIZE {
-            self.try_small(next, choice.index, size);
+        let searched = if child.work == 0.0 && size <= tuning::SMALL_SIZE {
+            self.try_small(next, key, child.numbers)
         } else {
-            self.enter(next, choice.index, child_thresholds, shared && size >= tuning::SHARED_SIZE);
+            self.enter(next, child, child_thresholds, shared && size >= tuning::SHARED_SIZE)
+        };
+        if let Some((status, work)) = searched {
+            let child = &mut self.scratch.children[choice.index];
+            (child.numbers, child.work) = (status.numbers(), work);
         }
         virtual_losses.inspect(|virtual_losses| virtual_losses.leave(key));
     }
 
     #[inline(always)]
-    fn enter(&mut self, state: &State, index: usize, thresholds: Numbers, shared: bool) {
-        let child = self.scratch.children[index];
+    fn enter(
+        &mut self,
+        state: &State,
+        child: Child,
+        thresholds: Numbers,
+        shared: bool,
+    ) -> Option<(Status, f32)> {
         if shared {
             self.shared_path.push(child.key);
         }
         self.path.push(child.mv);
-        if let Some((status, work)) = self.search(state, child.key, thresholds, child.work, shared)
-        {
-            let child = &mut self.scratch.children[index];
-            (child.numbers, child.work) = (status.numbers(), work);
-        }
+        let searched = self.search(state, child.key, thresholds, child.work, shared);
         self.path.pop();
         if shared {
             self.shared_path.pop();
@@ -315,27 +332,26 @@ impl Prover<'_, '_> {
                 self.retreat = None;
             }
         }
+        searched
     }
 
-    /// Gives a child to the plain search. If that gives up, the child looks dearer from then on.
+    /// As [`Prover::search`], by the plain search. If that gives up, the node looks dearer from then on.
     #[inline(always)]
-    fn try_small(&mut self, state: &State, index: usize, size: f32) {
-        let (child, start) = (self.scratch.children[index], self.worker.nodes());
-        let wanted = tuning::SMALL_NODES_PER_SIZE * size as u32 + tuning::SMALL_SPARE_NODES;
+    fn try_small(&mut self, state: &State, key: Key, numbers: Numbers) -> Option<(Status, f32)> {
+        let wanted =
+            tuning::SMALL_NODES_PER_SIZE * numbers.size() as u32 + tuning::SMALL_SPARE_NODES;
         let Ok(allowed) = self.worker.allowance(wanted) else {
             self.retreat = Some(Retreat::Out);
-            return;
+            return None;
         };
         let (answer, used) = self.scratch.endgame.solve(state, allowed);
         self.worker.add_nodes(used);
-        let work = self.worker.work_since(start);
-        let Numbers { success, failure } = child.numbers;
+        let (Numbers { success, failure }, work) = (numbers, used as f32);
         let least = tuning::GIVEN_UP_SHARE * work;
         let dearer = Numbers { success: success.max(least), failure: failure.max(least) };
         let status = answer.map_or(Status::Open(dearer), Status::Solved);
-        self.worker.table.put(child.key, Entry { payload: status.pack(), work });
-        let child = &mut self.scratch.children[index];
-        (child.numbers, child.work) = (status.numbers(), work);
+        self.worker.table.put(key, Entry { payload: status.pack(), work });
+        Some((status, work))
     }
 
     /// The current node with all its marks.

@@ -38,8 +38,11 @@ pub mod proof {
     pub const SMALL_SPARE_NODES: u32 = 16;
     /// If that gives up, the child's numbers are at least this share of the nodes spent.
     pub const GIVEN_UP_SHARE: f32 = 0.7;
+    /// A question with no more cells left goes to it before any network, as if it looked this large.
+    pub const LATE_CELLS: u8 = 24;
+    pub const LATE_SIZE: f32 = 40.0;
     /// The nodes that the plain search gets for a move of a certificate or of a line.
-    pub const GLANCE_NODES: u32 = 300;
+    pub const GLANCE_NODES: u32 = 1000;
     /// How much dearer each thread in a child makes it look, if the node's mover is likely to fail.
     pub const VIRTUAL_LOSS: f32 = 30.0;
     /// Threads spread out over the children of a node only if it looks at least this large.

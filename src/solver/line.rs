@@ -60,7 +60,12 @@ fn line(
             line.extend(rest);
             return Ok(line);
         }
-        let mut next = if line.is_empty() { None } else { evident_move(position, fact) };
+        // The answer that gave a first move is in the cache already.
+        let mut next = if line.is_empty() {
+            fact.best.filter(|_| fact.plies.is_none())
+        } else {
+            evident_move(position, fact)
+        };
         if next.is_none() {
             next = cached_move(session, position, fact, query, budget)?;
         }

@@ -12,6 +12,8 @@ use crate::search::{Budget, Stopped, guided, proof};
 const FIRST_QUESTION_SHARE: f64 = 0.85;
 /// The nodes that each of several positions gets in the first round. Every round doubles them.
 pub const FIRST_ALLOWANCE: u64 = 20_000;
+/// An answer that took fewer nodes waits for the next one, so that they are cached together.
+const WORTH_SAVING_ALONE: u64 = 1000;
 
 /// `resumer` saves the unfinished proofs as they go.
 pub fn prove_all(
@@ -78,18 +80,23 @@ pub fn answer_questions(
     query: &Query,
     budget: Budget,
 ) {
+    let mut unsaved = Fact::default();
     while let Some(&question) = inquiry.questions.first() {
         let asked = session.counted(inquiry, |session, _| ask(session, question, query, budget));
-        let Ok(fact) = asked else { return };
+        let Ok(fact) = asked else { break };
         let fact = fact.costing(inquiry.nodes);
         inquiry.questions.remove(0);
         session.learn(inquiry, fact);
-        session.known.remember(&inquiry.position, fact);
+        unsaved = session.known.combine(&inquiry.position, unsaved, fact);
+        if inquiry.nodes >= WORTH_SAVING_ALONE {
+            session.known.remember(&inquiry.position, std::mem::take(&mut unsaved));
+        }
         if query.prover() == Engine::AlphaBeta {
             let cells_left = inquiry.position.cells_left() as u8;
             inquiry.horizon = Some(query.depth.unwrap_or(NO_HORIZON).min(cells_left));
         }
     }
+    session.known.remember(&inquiry.position, unsaved);
 }
 
 /// Answers a question about an unfinished game. The fact is empty if the answer lies beyond the

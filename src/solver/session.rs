@@ -7,6 +7,9 @@ use super::knowledge::Knowledge;
 use crate::game::{Fact, Position, Question, Side, Value};
 use crate::search::{Budget, ThreadPool};
 
+/// With no more cells left, a needless question costs less than the network that would spare it.
+const UNORDERED_CELLS: u32 = 16;
+
 pub struct Session<'a> {
     pub pool: &'a mut ThreadPool,
     pub known: Knowledge,
@@ -24,6 +27,7 @@ impl Session<'_> {
                 inquiry.questions.is_empty() && self.known.noted(&position).value == Value::Unknown;
         }
         if let [first, second] = inquiry.questions[..]
+            && position.cells_left() > UNORDERED_CELLS
             && self.chance_of_a_win(second) > self.chance_of_a_win(first)
         {
             inquiry.questions.reverse();

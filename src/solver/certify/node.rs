@@ -68,6 +68,15 @@ impl Node {
         (self.state.mover() == Side::Attacker) == self.goal.must_win
     }
 
+    /// Where the prover can meet its goal, but not with one mark, this move needs no search.
+    #[inline(always)]
+    pub fn only_safe_move(&self) -> Option<Move> {
+        let (board, cells) = (self.state.forced()?, self.state.safe_replies());
+        let cell =
+            cells.iter().next().filter(|_| cells.is_single() && !self.state.mover_settles())?;
+        Some(Move::at(board, cell))
+    }
+
     /// A move of the prover after which the goal is met for good.
     #[inline(always)]
     pub fn last_move(&self) -> Option<Move> {
