@@ -116,7 +116,7 @@ type Best = (i32, Option<Move>);
 #[inline]
 fn best_leaf(node: &PlayState, scores: &mut MoveScores, beta: i32) -> Best {
     let mut best = (-INFINITE, None);
-    node.turn(&mut scores.evaluator);
+    scores.turn_to(node, |_| true);
     node.visit_moves(|mv, key| {
         let eval = scores.of(node, mv, key);
         if eval.score > best.0 {
@@ -274,7 +274,7 @@ impl Estimator<'_, '_> {
     fn list_candidates(&mut self, node: &PlayState, is_wanted: impl Fn(Move) -> bool) {
         let EstimateScratch { scores, candidates } = self.scratch;
         let first = candidates.len();
-        node.turn(&mut scores.evaluator);
+        scores.turn_to(node, &is_wanted);
         node.visit_moves(|mv, key| {
             if is_wanted(mv) {
                 self.worker.table.prefetch(key);

@@ -2,6 +2,7 @@
 //! later move of a game, meets most of them again.
 
 use super::play_state::{PlayState, StaticEval};
+use super::table::prefetch;
 use crate::eval::Evaluator;
 use crate::game::{Key, Move};
 
@@ -17,6 +18,18 @@ pub struct MoveScores {
 impl MoveScores {
     pub fn new(evaluator: Evaluator) -> Self {
         Self { evaluator, slots: bytemuck::zeroed_box() }
+    }
+
+    /// Makes ready for the moves of a node, and starts to load the slots of those that are wanted.
+    #[inline(always)]
+    pub fn turn_to(&mut self, node: &PlayState, is_wanted: impl Fn(Move) -> bool) {
+        node.turn(&mut self.evaluator);
+        node.visit_moves(|mv, key| {
+            if is_wanted(mv) {
+                prefetch(&self.slots[key.check as usize % SLOTS]);
+            }
+            true
+        });
     }
 
     /// As [`PlayState::evaluate`]. `key` is that of the position after the move.
@@ -39,7 +52,7 @@ fn a_remembered_score_is_the_one_that_the_network_gives() {
     let positions = crate::testing::random_positions(10);
     for position in positions.iter().chain(&positions).filter(|it| it.outcome().is_none()) {
         let (node, mut moves) = (PlayState::new(position), vec![]);
-        node.turn(&mut scores.evaluator);
+        scores.turn_to(&node, |_| true);
         node.visit_moves(|mv, key| {
             let (found, reply) =
                 (scores.of(&node, mv, key), node.after(mv).static_eval(&mut plain));

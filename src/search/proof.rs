@@ -246,12 +246,16 @@ impl Prover<'_, '_> {
         }
         let numbers =
             Numbers { success: least, failure: if sum < LARGEST { sum } else { LARGEST } };
-        let is_clear = numbers.failure * tuning::CLEAR_FAILURE < numbers.success;
-        let choice = Choice { index, numbers, rival: if is_clear { LARGEST } else { rival } };
-        // Where the mover will fail, every child must be searched anyway. Elsewhere, a thread that
-        // left the best child would mostly work in vain.
-        let spreads = shared && numbers.failure < numbers.success;
-        Some(if spreads { self.with_virtual_losses(first, choice) } else { choice })
+        let choice = Choice { index, numbers, rival };
+        // Where the mover will fail, every child must be searched anyway, and in any order.
+        // Elsewhere, a thread that left the best child would mostly work in vain.
+        Some(if numbers.failure * tuning::CLEAR_FAILURE >= numbers.success {
+            choice
+        } else if shared {
+            self.with_virtual_losses(first, choice)
+        } else {
+            Choice { rival: LARGEST, ..choice }
+        })
     }
 
     /// Takes over what other threads have learnt about the children.

@@ -28,9 +28,8 @@ pub mod proof {
     pub const GUIDE_WORK: f32 = 60.0;
     /// The search stays in the best child until it looks this much dearer than the next best.
     pub const THRESHOLD_GROWTH: f32 = 1.1;
-    /// It stays until the child is solved if the node's success looks this much dearer than its
-    /// failure, since every child must then be searched anyway.
-    pub const CLEAR_FAILURE: f32 = 2.0;
+    /// A node is taken to fail if its success looks this much dearer than its failure.
+    pub const CLEAR_FAILURE: f32 = 2.5;
     /// A new child that looks no larger than this goes to the plain search...
     pub const SMALL_SIZE: f32 = 250.0;
     /// ...with this many nodes for each that it seems to need, and this many more.
@@ -46,7 +45,7 @@ pub mod proof {
     /// How much dearer each thread in a child makes it look, if the node's mover is likely to fail.
     pub const VIRTUAL_LOSS: f32 = 30.0;
     /// Threads spread out over the children of a node only if it looks at least this large.
-    pub const SHARED_SIZE: f32 = 400.0;
+    pub const SHARED_SIZE: f32 = 1600.0;
     /// Nodes between checks that no other thread has solved a node on this thread's path.
     pub const PATH_CHECK_INTERVAL: u64 = 256;
 }
