@@ -203,17 +203,8 @@ impl Lanes for Avx2Lanes {
 
     #[inline(always)]
     fn count_bits(self) -> Self {
-        const OF_NIBBLE: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
-        let (low, high) = (self & self.splat(0x0f0f), self.shift_right::<4>() & self.splat(0x0f0f));
-        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
-        Self(unsafe {
-            let table = cast(OF_NIBBLE);
-            let of_bytes = _mm256_add_epi8(
-                _mm256_shuffle_epi8(table, low.0),
-                _mm256_shuffle_epi8(table, high.0),
-            );
-            _mm256_maddubs_epi16(of_bytes, _mm256_set1_epi8(1))
-        })
+        // The compiler makes this one instruction for AVX-512, and a look-up of nibbles for AVX2.
+        self.load(&self.store().map(|lane| lane.count_ones() as u16))
     }
 
     #[inline(always)]

@@ -1,14 +1,14 @@
-//! The AVX-512 kernel: AVX2's code, compiled with twice the registers and with three-way logic.
+//! The AVX-512 kernel: AVX2's code, compiled with twice the registers, three-way logic, and single
+//! instructions to count bits and to add products.
 //!
-//! It keeps to 256 bits. A row would fit one register of 512, but those slow the clock of some
-//! processors by more than they save.
+//! It keeps to 256 bits. A row would fit one register of 512, but that is no faster.
 #![allow(unsafe_code)]
 
 use super::avx2::Avx2;
 use super::kernel::{Kernel, Task};
 use super::network::{Head, OUTPUTS, Row};
 
-/// Proof that the processor has AVX-512 with 16-bit lanes. Only [`Avx512::detect`] makes one.
+/// Proof that the processor has those parts of AVX-512. Only [`Avx512::detect`] makes one.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(Avx2);
 
@@ -16,7 +16,9 @@ impl Avx512 {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vl");
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vnni");
         Avx2::detect().filter(|_| present).map(Self)
     }
 }
@@ -27,7 +29,9 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn enter<T: Task>(self, task: T) -> T::Output {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(
+            enable = "avx512f,avx512bw,avx512vl,avx512bitalg,avx512vnni,avx2,bmi1,bmi2,popcnt"
+        )]
         fn with_avx512<T: Task>(kernel: Avx512, task: T) -> T::Output {
             task.run(kernel)
         }
