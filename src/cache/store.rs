@@ -20,7 +20,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 
-/// With this many facts waiting, whoever adds one saves them.
+/// With this many facts waiting, whoever adds one saves them...
+const SAVE_AT: usize = 70_000;
+/// ...and other threads go on adding until there are this many.
 const MOST_RECENT: usize = 100_000;
 /// A file of this many blocks is checked whole when it is opened, which takes under a millisecond.
 const SMALL_FILE: u64 = 128;
@@ -140,11 +142,15 @@ impl Store {
     /// either is next read or merged.
     pub fn add(&self, position: &Position, fact: Fact) -> Result<(), Contradiction> {
         debug_assert!(fact.is_secured());
-        if self.waiting.load(Relaxed) >= MOST_RECENT {
-            let _one_at_a_time = lock(&self.making_room);
+        let turn = match self.waiting.load(Relaxed) {
+            ..SAVE_AT => None,
+            SAVE_AT..MOST_RECENT => self.making_room.try_lock().ok(),
+            _ => Some(lock(&self.making_room)),
+        };
+        if let Some(_one_at_a_time) = turn {
             if self.save_failed.load(Relaxed) {
                 return Ok(());
-            } else if self.waiting.load(Relaxed) >= MOST_RECENT {
+            } else if self.waiting.load(Relaxed) >= SAVE_AT {
                 self.save_or_warn();
             }
         }

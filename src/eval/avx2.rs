@@ -196,12 +196,6 @@ impl Lanes for Avx2Lanes {
     }
 
     #[inline(always)]
-    fn shift_right<const BITS: i32>(self) -> Self {
-        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
-        Self(unsafe { _mm256_srli_epi16::<BITS>(self.0) })
-    }
-
-    #[inline(always)]
     fn count_bits(self) -> Self {
         // The compiler makes this one instruction for AVX-512, and a look-up of nibbles for AVX2.
         self.load(&self.store().map(|lane| lane.count_ones() as u16))

@@ -164,11 +164,6 @@ impl Lanes for PortableLanes {
     }
 
     #[inline(always)]
-    fn shift_right<const BITS: i32>(self) -> Self {
-        Self(from_fn(|lane| self.0[lane] >> BITS))
-    }
-
-    #[inline(always)]
     fn count_bits(self) -> Self {
         Self(from_fn(|lane| self.0[lane].count_ones() as u16))
     }

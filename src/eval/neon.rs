@@ -142,11 +142,6 @@ impl Lanes for NeonLanes {
     }
 
     #[inline(always)]
-    fn shift_right<const BITS: i32>(self) -> Self {
-        Self(from_fn(|half| neon!(vshrq_n_u16::<BITS>(self.0[half]))))
-    }
-
-    #[inline(always)]
     fn count_bits(self) -> Self {
         Self(from_fn(|half| neon!(vpaddlq_u8(vcntq_u8(cast(self.0[half]))))))
     }

@@ -136,11 +136,6 @@ impl Lanes for Simd128Lanes {
     }
 
     #[inline(always)]
-    fn shift_right<const BITS: i32>(self) -> Self {
-        Self(from_fn(|half| u16x8_shr(self.0[half], BITS as u32)))
-    }
-
-    #[inline(always)]
     fn count_bits(self) -> Self {
         Self(from_fn(|half| u16x8_extadd_pairwise_u8x16(i8x16_popcnt(self.0[half]))))
     }

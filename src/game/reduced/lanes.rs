@@ -28,7 +28,6 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Sub<Outpu
     fn times_fraction(self, fraction: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;
-    fn shift_right<const BITS: i32>(self) -> Self;
     fn count_bits(self) -> Self;
     /// Each lane must be below 16, and is replaced by that entry of the table.
     fn look_up(self, table: &[u8; 16]) -> Self;
