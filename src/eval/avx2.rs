@@ -43,7 +43,7 @@ impl Avx2 {
 
 impl Kernel for Avx2 {
     type Vector = [__m256i; 2];
-    type Lanes = Avx2Lanes;
+    type Lanes = Avx2Lanes<false>;
 
     #[inline(always)]
     fn enter<T: Task>(self, task: T) -> T::Output {
@@ -56,7 +56,7 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn lanes(self) -> Avx2Lanes {
+    fn lanes(self) -> Self::Lanes {
         Avx2Lanes(cast([0u16; LANES]))
     }
 
@@ -121,12 +121,12 @@ impl Kernel for Avx2 {
     }
 }
 
-/// Only [`Kernel::lanes`] makes the first, so each is proof of AVX2 too.
+/// Only [`Kernel::lanes`] makes the first, so each is proof of AVX2 too, or of AVX-512.
 #[derive(Clone, Copy)]
-pub struct Avx2Lanes(__m256i);
+pub struct Avx2Lanes<const IS_AVX512: bool>(pub(super) __m256i);
 
 lane_operators!(
-    Avx2Lanes,
+    Avx2Lanes<IS_AVX512>,
     // SAFETY: the operands prove AVX2, and the intrinsic touches no memory.
     |left, right| unsafe { _mm256_and_si256(left, right) },
     // SAFETY: the same.
@@ -135,7 +135,7 @@ lane_operators!(
     unsafe { _mm256_andnot_si256(right, left) }
 );
 
-impl Lanes for Avx2Lanes {
+impl<const IS_AVX512: bool> Lanes for Avx2Lanes<IS_AVX512> {
     #[inline(always)]
     fn load(self, lanes: &[u16; LANES]) -> Self {
         Self(cast(*lanes))
@@ -160,6 +160,10 @@ impl Lanes for Avx2Lanes {
 
     #[inline(always)]
     fn squares(self) -> Squares {
+        if IS_AVX512 {
+            // SAFETY: `self` proves AVX-512, and the intrinsic touches no memory.
+            return Squares::from_low_bits(unsafe { _mm256_movepi16_mask(self.0) });
+        }
         // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
         let bits = unsafe {
             let bytes = _mm_packs_epi16(

@@ -4,7 +4,7 @@
 //! It keeps to 256 bits. A row would fit one register of 512, but that is no faster.
 #![allow(unsafe_code)]
 
-use super::avx2::Avx2;
+use super::avx2::{Avx2, Avx2Lanes};
 use super::kernel::{Kernel, Task};
 use super::network::{Head, OUTPUTS, Row};
 
@@ -25,7 +25,7 @@ impl Avx512 {
 
 impl Kernel for Avx512 {
     type Vector = <Avx2 as Kernel>::Vector;
-    type Lanes = <Avx2 as Kernel>::Lanes;
+    type Lanes = Avx2Lanes<true>;
 
     #[inline(always)]
     fn enter<T: Task>(self, task: T) -> T::Output {
@@ -41,7 +41,7 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn lanes(self) -> Self::Lanes {
-        self.0.lanes()
+        Avx2Lanes(self.0.lanes().0)
     }
 
     #[inline(always)]

@@ -88,13 +88,13 @@ pub struct PortableLanes([u16; LANES]);
 
 /// Implements `&`, `|` and `-` for a type of lanes, given each as a function of its two insides.
 macro_rules! lane_operators {
-    ($lanes:ident, |$left:ident, $right:ident| $and:expr, $or:expr, $without:expr) => {
-        lane_operators!($lanes, BitAnd, bitand, $left, $right, $and);
-        lane_operators!($lanes, BitOr, bitor, $left, $right, $or);
-        lane_operators!($lanes, Sub, sub, $left, $right, $without);
+    ($lanes:ident $(<$flag:ident>)?, |$left:ident, $right:ident| $and:expr, $or:expr, $without:expr) => {
+        lane_operators!($lanes $(<$flag>)?, BitAnd, bitand, $left, $right, $and);
+        lane_operators!($lanes $(<$flag>)?, BitOr, bitor, $left, $right, $or);
+        lane_operators!($lanes $(<$flag>)?, Sub, sub, $left, $right, $without);
     };
-    ($lanes:ident, $trait:ident, $method:ident, $left:ident, $right:ident, $result:expr) => {
-        impl std::ops::$trait for $lanes {
+    ($lanes:ident $(<$flag:ident>)?, $trait:ident, $method:ident, $left:ident, $right:ident, $result:expr) => {
+        impl $(<const $flag: bool>)? std::ops::$trait for $lanes $(<$flag>)? {
             type Output = Self;
 
             #[inline(always)]

@@ -8,8 +8,8 @@ use super::network::Row;
 /// A row for each mirror image.
 pub type Images = [Row; 8];
 
-const CAPACITY: usize = 2048;
-const SLOT_BITS: u32 = 13;
+const CAPACITY: usize = 512;
+const SLOT_BITS: u32 = 11;
 /// A slot holds a tag above the index of its sum.
 const INDEX_BITS: u32 = 16;
 

@@ -14,9 +14,9 @@ use crate::game::{
     Turn,
 };
 
-/// The rank of a move that is not to be tried. Any other is a penalty above four bits for a square.
+/// The rank of a move that is not to be tried. Any other is a penalty above four bits for a label.
 const NO_MOVE: u16 = u16::MAX;
-const SQUARES: [u16; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0];
+const CELLS: [u16; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0];
 
 /// One thread's search of small subtrees.
 pub struct Endgame {
@@ -25,6 +25,8 @@ pub struct Endgame {
     rules: Rules,
     nodes_left: u32,
     memos: Memos,
+    /// By board, the moves of a free move between its two passes.
+    unranked: Box<[BoardMoves<[u16; LANES]>; 9]>,
 }
 
 /// How the search of a node ended.
@@ -54,6 +56,7 @@ impl Endgame {
             rules: Rules::Standard,
             nodes_left: 0,
             memos: Memos::new(),
+            unranked: Box::default(),
         }
     }
 
@@ -166,19 +169,22 @@ impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Node<'_, IS_STANDARD, M
 
     /// A lane to a cell. The lower its rank, the sooner a move is tried.
     #[inline(always)]
-    fn ranks<L: Lanes>(&self, context: &Context<L>, moves: &BoardMoves<L>) -> L {
+    fn ranks<L: Lanes>(&self, context: &Context<L>, moves: &BoardMoves<L>, labels: L) -> L {
         let (lanes, turn) = (moves.effects, self.turn());
         let weights = &self.endgame.network.ordering[head_index(turn)];
         let penalties = context.penalties(weights, self.state, turn, moves);
         let is_shut = (lanes.splat(moves.open.0) & lanes.load(&SQUARE_LANES)).is_zero();
-        penalties.shift_left::<4>() | lanes.load(&SQUARES) | is_shut
+        penalties.shift_left::<4>() | labels | is_shut
     }
 
     #[inline(always)]
     fn try_in_order<K: Kernel>(&mut self, kernel: K, moves: &BoardMoves<K::Lanes>) -> Outcome {
-        let mut ranks = self.ranks(&Context::of(kernel.lanes(), self.state), moves);
+        let lanes = kernel.lanes();
+        let mut ranks = self.ranks(&Context::of(lanes, self.state), moves, lanes.load(&CELLS));
         for _ in 0..moves.open.len() {
-            let outcome = self.try_move(kernel, moves.board, take_best(&mut ranks));
+            let best = ranks.least();
+            ranks = ranks | ranks.equals(lanes.splat(best));
+            let outcome = self.try_move(kernel, moves.board, usize::from(best % 16));
             if outcome != Outcome::Fails {
                 return outcome;
             }
@@ -199,6 +205,7 @@ impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Node<'_, IS_STANDARD, M
             boards |= Squares::only_if(board, !moves.open.is_empty());
             cells |= moves.open;
             count += moves.open.len();
+            self.endgame.unranked[board] = moves.map(Lanes::store);
         }
         if count < 2 {
             let Some((board, cell)) = boards.iter().zip(cells.iter()).next() else {
@@ -206,37 +213,46 @@ impl<const IS_STANDARD: bool, const MOVER_ATTACKS: bool> Node<'_, IS_STANDARD, M
             };
             return self.try_move(kernel, board, cell);
         }
+        self.try_boards_in_order(kernel, boards, count)
+    }
+
+    /// For `count` moves, which are in [`Endgame::unranked`].
+    #[inline(always)]
+    fn try_boards_in_order<K: Kernel>(
+        &mut self,
+        kernel: K,
+        boards: Squares,
+        count: u32,
+    ) -> Outcome {
+        let lanes = kernel.lanes();
         let context = Context::of(lanes, self.state);
-        let (mut ranks, mut bests) = ([lanes; 9], lanes.splat(NO_MOVE));
+        // `bests` has each cell's best rank in any board, labelled with that board.
+        let (mut ranks, mut bests) = ([lanes.splat(NO_MOVE); 9], lanes.splat(NO_MOVE));
         for board in boards.iter() {
-            ranks[board] = self.ranks(&context, &self.state.board_moves(lanes, turn, board));
-            bests = with_lane(bests, board, ranks[board].least());
+            let moves = self.endgame.unranked[board].map(
+                #[inline(always)]
+                |stored| lanes.load(&stored),
+            );
+            ranks[board] = self.ranks(&context, &moves, lanes.splat(board as u16));
+            bests = bests.min(ranks[board]);
         }
         for _ in 0..count {
-            let board = take_best(&mut ((bests - lanes.splat(15)) | lanes.load(&SQUARES)));
-            let cell = take_best(&mut ranks[board]);
-            bests = with_lane(bests, board, ranks[board].least());
+            let best = bests.least();
+            let board = usize::from(best % 16);
+            let cell = bests.equals(lanes.splat(best)).squares().0.trailing_zeros() as usize;
             let outcome = self.try_move(kernel, board, cell);
             if outcome != Outcome::Fails {
                 return outcome;
             }
+            let is_tried = lanes.splat(Squares::only(cell).0).equals(lanes.load(&SQUARE_LANES));
+            ranks[board] = ranks[board] | is_tried;
+            bests = ranks[0];
+            for &of_board in &ranks[1..] {
+                bests = bests.min(of_board);
+            }
         }
         Outcome::Fails
     }
-}
-
-/// Returns the square with the lowest rank, and leaves [`NO_MOVE`] in its lane.
-#[inline(always)]
-fn take_best<L: Lanes>(ranks: &mut L) -> usize {
-    let best = ranks.least();
-    *ranks = *ranks | ranks.equals(ranks.splat(best));
-    usize::from(best % 16)
-}
-
-#[inline(always)]
-fn with_lane<L: Lanes>(lanes: L, square: usize, value: u16) -> L {
-    let is_chosen = lanes.splat(Squares::only(square).0).equals(lanes.load(&SQUARE_LANES));
-    is_chosen.choose(lanes.splat(value), lanes)
 }
 
 /// A node with one board to play in.

@@ -175,7 +175,6 @@ fn marks_of(table: &[Class], class: &Class, mover: Side) -> Marks {
         next: class.next[mover],
         free: class.free,
         strengths: u16::from(6 * class.strength[Side::Attacker] + class.strength[Side::Defender]),
-        deciding: class.deciding,
         twins: class.twins,
         ..Marks::default()
     };
@@ -186,6 +185,7 @@ fn marks_of(table: &[Class], class: &Class, mover: Side) -> Marks {
         let stays_open = if next.free.is_empty() { 0 } else { effect::STAYS_OPEN };
         marks.effects[cell] =
             u16::from(class.cell_use[cell]) | standings << effect::FIRST_STANDING | stays_open;
+        marks.closing |= Squares::only_if(cell, next.free.is_empty());
         marks.next_free[cell] = next.free;
     }
     marks

@@ -82,7 +82,8 @@ pub struct Marks {
     pub free: Squares,
     /// Six times the attacker's [`Class::strength`], plus the defender's.
     pub strengths: u16,
-    pub deciding: Squares,
+    /// The cells whose mark leaves no free one.
+    pub closing: Squares,
     pub twins: [Squares; 2],
 }
 

@@ -55,6 +55,8 @@ pub struct LaneState {
 
 /// What the static rules say of the moves in one board. A vector has a lane for each cell, and
 /// describes the state after that move. For the cells that are not `open`, it may be rough.
+#[derive(Default)]
+#[repr(align(32))]
 pub struct BoardMoves<L> {
     pub board: usize,
     /// The cells that are shown to succeed within three plies.
@@ -71,6 +73,24 @@ pub struct BoardMoves<L> {
     pub ripe_boards: L,
     /// By side.
     pub settling_boards: [L; 2],
+}
+
+impl<L: Copy> BoardMoves<L> {
+    /// The same with another kind of vector.
+    #[inline(always)]
+    pub fn map<Other>(&self, convert: impl Fn(L) -> Other) -> BoardMoves<Other> {
+        BoardMoves {
+            board: self.board,
+            succeeding: self.succeeding,
+            open: self.open,
+            effects: convert(self.effects),
+            gives_free_move: convert(self.gives_free_move),
+            safe_replies: convert(self.safe_replies),
+            open_boards: convert(self.open_boards),
+            ripe_boards: convert(self.ripe_boards),
+            settling_boards: [convert(self.settling_boards[0]), convert(self.settling_boards[1])],
+        }
+    }
 }
 
 impl LaneState {
@@ -174,12 +194,12 @@ impl LaneState {
 
     /// The cells of board `own` that are no better than one that is left, at any horizon.
     #[inline(always)]
-    fn dominated_cells(&self, marks: &Marks, own: Squares, leaving_it_open: Squares) -> Squares {
+    fn dominated_cells(&self, marks: &Marks, own: Squares) -> Squares {
         // Twins differ only in where they send, and all closed boards give the same free move.
         let [some, others] = marks.twins.map(|twins| (twins - self.open()).without_first());
         // The marks that close a board all leave the same boards. A free move then lets the
         // opponent do all that a forced one does.
-        let closing = marks.free - leaving_it_open - some - others;
+        let closing = marks.closing - some - others;
         let freeing = closing - (self.open() - own);
         some | others | if freeing == closing { freeing.without_first() } else { freeing }
     }
@@ -210,11 +230,12 @@ impl LaneState {
         let safe_replies = replies - ((threats | (all - open)) - threats.is_zero());
         let cornering = (safe_replies.is_zero() - gives_free_move).squares();
 
-        let mut cells = marks.free - self.dominated_cells(marks, own, stays_open.squares());
+        let mut cells = marks.free - self.dominated_cells(marks, own);
         let (mut succeeding, mut needing_search) = (Squares::NONE, Squares::NONE);
         if self.needs_more_than_lines(turn) {
             let may_tie = if turn.rules.ties_count() { cornering } else { Squares::NONE };
-            let special = cells & (marks.deciding | may_tie);
+            let class = &turn.rules.classes()[usize::from(self.classes[board % LANES])];
+            let special = cells & (class.deciding | may_tie);
             for cell in special.iter() {
                 let next = self
                     .after(lanes, turn, board, cell)
