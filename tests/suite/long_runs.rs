@@ -1,7 +1,7 @@
 //! Signals, limits and locks, as a long run meets them.
 #![cfg(target_os = "linux")]
 
-use crate::helpers::{HARD, LAST_CELL, LOST, Run, Sandbox, rows};
+use crate::helpers::{LAST_CELL, LOST, Run, Sandbox, rows};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
