@@ -121,7 +121,7 @@ impl Kernel for Avx2 {
     }
 }
 
-/// Only [`Kernel::lanes`] makes the first, so each is proof of AVX2 too, or of AVX-512.
+/// Only [`Kernel::lanes`] makes the first, so each is proof of AVX2, and of AVX-512 if it says so.
 #[derive(Clone, Copy)]
 pub struct Avx2Lanes<const IS_AVX512: bool>(pub(super) __m256i);
 

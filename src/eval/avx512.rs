@@ -1,12 +1,16 @@
-//! The AVX-512 kernel: AVX2's code, compiled with twice the registers, three-way logic, and single
-//! instructions to count bits and to add products.
+//! The AVX-512 kernel. A row fits one register. The rest is AVX2's code, compiled with twice the
+//! registers, three-way logic, and single instructions to count bits and to add products.
 //!
-//! It keeps to 256 bits. A row would fit one register of 512, but that is no faster.
+//! The first processors with AVX-512 slow their clock for wide registers. They also lack those
+//! instructions, and so get the AVX2 kernel.
 #![allow(unsafe_code)]
 
 use super::avx2::{Avx2, Avx2Lanes};
 use super::kernel::{Kernel, Task};
-use super::network::{Head, OUTPUTS, Row};
+use super::network::{CEILING, Head, OUTPUTS, Row};
+use bytemuck::cast;
+#[allow(clippy::wildcard_imports)]
+use std::arch::x86_64::*;
 
 /// Proof that the processor has those parts of AVX-512. Only [`Avx512::detect`] makes one.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +28,7 @@ impl Avx512 {
 }
 
 impl Kernel for Avx512 {
-    type Vector = <Avx2 as Kernel>::Vector;
+    type Vector = __m512i;
     type Lanes = Avx2Lanes<true>;
 
     #[inline(always)]
@@ -46,26 +50,33 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn load(self, row: &Row) -> Self::Vector {
-        self.0.load(row)
+        cast(*row)
     }
 
     #[inline(always)]
     fn store(self, vector: Self::Vector) -> Row {
-        self.0.store(vector)
+        cast(vector)
     }
 
     #[inline(always)]
     fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector {
-        self.0.add(left, right)
+        // SAFETY: `self` proves AVX-512, and the intrinsic touches no memory.
+        unsafe { _mm512_add_epi16(left, right) }
     }
 
     #[inline(always)]
     fn clip(self, vector: Self::Vector) -> Self::Vector {
-        self.0.clip(vector)
+        // SAFETY: `self` proves AVX-512, and the intrinsics touch no memory.
+        unsafe {
+            _mm512_min_epi16(
+                _mm512_max_epi16(vector, _mm512_setzero_si512()),
+                _mm512_set1_epi16(CEILING),
+            )
+        }
     }
 
     #[inline(always)]
     fn head(self, input: Self::Vector, head: &Head) -> [i32; OUTPUTS] {
-        self.0.head(input, head)
+        self.0.head(cast(input), head)
     }
 }

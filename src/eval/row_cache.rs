@@ -9,7 +9,7 @@ use super::network::Row;
 pub type Images = [Row; 8];
 
 const CAPACITY: usize = 512;
-const SLOT_BITS: u32 = 11;
+const SLOT_BITS: u32 = 12;
 /// A slot holds a tag above the index of its sum.
 const INDEX_BITS: u32 = 16;
 

@@ -6,7 +6,7 @@ use super::table::prefetch;
 use crate::eval::Evaluator;
 use crate::game::{Key, Move};
 
-const SLOTS: usize = 1 << 16;
+const SLOTS: usize = 1 << 14;
 /// A slot has a score in its low 16 bits, then whether that is certain, and then the top of a key.
 const KEY_SHIFT: u32 = 17;
 
