@@ -22,6 +22,28 @@ impl Avx2 {
         present.then_some(Self(()))
     }
 
+    /// The rest of a head, given the sums of its hidden layer.
+    #[inline(always)]
+    pub fn outputs(self, sums: [__m256i; 4], head: &Head) -> [i32; OUTPUTS] {
+        // SAFETY: `self` proves AVX2, and the intrinsics touch no memory.
+        unsafe {
+            let mut outputs = [_mm256_setzero_si256(); OUTPUTS];
+            for half in 0..2 {
+                let packed = _mm256_packs_epi32(
+                    _mm256_srai_epi32::<HEAD_SHIFT>(sums[2 * half]),
+                    _mm256_srai_epi32::<HEAD_SHIFT>(sums[2 * half + 1]),
+                );
+                // Packing interleaves the 128-bit halves; this restores the order.
+                let in_order = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
+                let hidden = _mm256_max_epi16(in_order, _mm256_setzero_si256());
+                for (sum, row) in outputs.iter_mut().zip(&head.output) {
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(hidden, self.load(row)[half]));
+                }
+            }
+            self.totals(outputs, head)
+        }
+    }
+
     /// The sum of each output's terms and its bias.
     #[inline(always)]
     #[allow(clippy::unused_self)] // It is the proof.
@@ -103,21 +125,8 @@ impl Kernel for Avx2 {
                     *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, weights));
                 }
             }
-            let mut outputs = [_mm256_setzero_si256(); OUTPUTS];
-            for half in 0..2 {
-                let packed = _mm256_packs_epi32(
-                    _mm256_srai_epi32::<HEAD_SHIFT>(sums[2 * half]),
-                    _mm256_srai_epi32::<HEAD_SHIFT>(sums[2 * half + 1]),
-                );
-                // Packing interleaves the 128-bit halves; this restores the order.
-                let in_order = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
-                let hidden = _mm256_max_epi16(in_order, _mm256_setzero_si256());
-                for (sum, row) in outputs.iter_mut().zip(&head.output) {
-                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(hidden, self.load(row)[half]));
-                }
-            }
-            self.totals(outputs, head)
         }
+        self.outputs(sums, head)
     }
 }
 

@@ -7,8 +7,8 @@
 
 use super::avx2::{Avx2, Avx2Lanes};
 use super::kernel::{Kernel, Task};
-use super::network::{CEILING, Head, OUTPUTS, Row};
-use bytemuck::cast;
+use super::network::{CEILING, Head, OUTPUTS, Row, WIDTH};
+use bytemuck::{cast, cast_ref};
 #[allow(clippy::wildcard_imports)]
 use std::arch::x86_64::*;
 
@@ -77,6 +77,22 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn head(self, input: Self::Vector, head: &Head) -> [i32; OUTPUTS] {
-        self.0.head(cast(input), head)
+        // From memory a pair is broadcast by a load alone; from a register it takes shuffles.
+        let pairs: [[i32; 2]; WIDTH / 4] = cast(input);
+        let pairs = std::hint::black_box(&pairs);
+        let weights: &[[__m512i; 4]; WIDTH / 4] = cast_ref(&head.hidden);
+        // Even and odd pairs have sums of their own, so that neither waits for the other.
+        let mut sums: [__m512i; 4] = cast([head.hidden_bias, [0; WIDTH]]);
+        // SAFETY: `self` proves AVX-512 with VNNI, and the intrinsics touch no memory.
+        unsafe {
+            for (pairs, weights) in pairs.iter().zip(weights) {
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    let pair = _mm512_set1_epi32(pairs[index / 2]);
+                    *sum = _mm512_dpwssd_epi32(*sum, pair, weights[index]);
+                }
+            }
+            let sums = [_mm512_add_epi32(sums[0], sums[2]), _mm512_add_epi32(sums[1], sums[3])];
+            self.0.outputs(cast(sums), head)
+        }
     }
 }

@@ -105,7 +105,7 @@ impl Sampler {
         }
         let (games_per_task, fruitless_games) = match (lineup.is_instant(), lineup.is_foreign()) {
             (true, _) => (1024, FRUITLESS_GAMES),
-            (_, false) => (16, FRUITLESS_GAMES),
+            (_, false) => (2, FRUITLESS_GAMES),
             (_, true) => (1, FRUITLESS_FOREIGN_GAMES),
         };
         Ok(Self {
@@ -167,7 +167,7 @@ impl Sampler {
             (first..first + games_per_task).map(game).collect::<Vec<_>>()
         };
         // Rounds grow, so that a few positions come at once and many keep the threads busy.
-        let tasks_each = (games / games_per_task / 32).clamp(1, MOST_TASKS_EACH);
+        let tasks_each = (games / games_per_task / 4).clamp(1, MOST_TASKS_EACH);
         let tasks = self.players.len() * tasks_each as usize;
         self.waiting
             .extend(collect_in_order(&mut self.players, 0..tasks, play).into_iter().flatten());
