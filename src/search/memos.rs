@@ -67,3 +67,28 @@ impl Memos {
         self.slots[slot] = [blank[0] | u64::from(result), blank[1]];
     }
 }
+
+#[test]
+fn a_memo_serves_just_the_turns_that_it_proves() {
+    use crate::game::{Player, Position, Rules, State};
+    let mut state = LaneState::of(&State::new(&Position::start(Rules::Standard), Player::X));
+    let (mut memos, win) = (Memos::new(), Answer::Succeeds(Move::at(4, 8)));
+    let mut key = |memos: &Memos, playable, mover| {
+        state.playable = playable;
+        memos.key(&state, mover)
+    };
+    let turns = [Squares::only(4), Squares::only(0), Squares::ALL];
+    let fails = Some(Answer::Fails);
+    for (playable, answer, expected) in [
+        (Squares::only(4), win, [Some(win), None, Some(win)]),
+        (Squares::ALL, win, [Some(win), None, Some(win)]),
+        (Squares::only(4), Answer::Fails, [fails, None, None]),
+        (Squares::ALL, Answer::Fails, [fails; 3]),
+    ] {
+        memos.remember(key(&memos, playable, Side::Attacker), answer);
+        assert_eq!(turns.map(|turn| memos.recall(key(&memos, turn, Side::Attacker))), expected);
+        assert_eq!(memos.recall(key(&memos, playable, Side::Defender)), None);
+        memos.clear();
+        assert_eq!(memos.recall(key(&memos, playable, Side::Attacker)), None);
+    }
+}

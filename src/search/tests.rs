@@ -117,11 +117,20 @@ fn helpers_search_and_agree_with_a_plain_search() {
             (Question { position, attacker }, wins_within(&position, attacker, 81))
         })
         .collect();
-    for threads in [2, 3, 8] {
+    let new_pool = |threads| {
         let (networks, fastest) = (Networks::built_in(), InstructionSet::fastest());
         let mut pool =
             ThreadPool::new(threads, 1 << 20, &networks, fastest, Monitor::default()).unwrap();
         pool.solo_nodes = 0;
+        pool
+    };
+    let mut alone = new_pool(1);
+    for &(question, wins) in &cases {
+        let answer = proof::prove(&mut alone, question, None, Budget::UNLIMITED).unwrap();
+        assert_eq!(question.is_won_by_attacker(answer), wins, "{question:?}");
+    }
+    for threads in [2, 3, 8] {
+        let mut pool = new_pool(threads);
         let mut helped = [0; 2];
         for (caller_rests, &(question, wins)) in
             [true, false].into_iter().flat_map(|it| std::iter::repeat(it).zip(&cases))

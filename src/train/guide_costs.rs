@@ -93,7 +93,7 @@ fn ridge_regression(inputs: &Array2<f32>, targets: &Array1<f32>) -> Array1<f32> 
 #[test]
 fn fitted_costs_follow_the_proofs_and_leave_the_odds_alone() {
     let rng = &mut Rng::with_seed(4);
-    let mut samples = super::proof::generate(Networks::built_in().proof, 100, 35, rng).unwrap();
+    let mut samples = super::proof::generate(Networks::built_in().proof, 300, 35, rng).unwrap();
     samples.retain(|sample| matches!(sample.label, Label::Proved { .. }));
     samples.truncate(2000);
     for sample in &mut samples {

@@ -16,6 +16,7 @@ use crate::search::{Budget, Stopped, ThreadPool, guided, proof, within};
 const PIECE_WORK: f32 = 20_000.0;
 /// Below a node that took no more than this, the table holds little, and asking it costs more than a search.
 const UNSTORED_WORK: f32 = 100.0;
+/// Bounds the memory of [`Piece::small_listings`].
 const MOST_SMALL_LISTINGS: usize = 14_000;
 const CHUNK_BYTES: usize = 32 << 10;
 
@@ -83,7 +84,7 @@ type Outbox<'a> = &'a mut dyn FnMut(Written<Chunk>) -> bool;
 struct Piece<'a> {
     listings: &'a Listings,
     /// The numbers of this piece's listings below the stored nodes. Those seldom recur far away, and
-    /// looking among all listings waits for memory. Only the compact form does, to save 8% of its bytes.
+    /// looking among all listings waits for memory. Only the compact form, where size comes first, does.
     small_listings: foldhash::HashMap<[u64; 2], u32>,
     pool: &'a mut ThreadPool,
     chunk: Chunk,
