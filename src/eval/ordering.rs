@@ -29,7 +29,16 @@ const TABLE_COUNTS: [usize; 9] = [
 ];
 /// The number of look-ups for a board.
 pub const FEATURES: usize = TABLE_COUNTS.len();
-pub const TABLES: usize = 1024;
+/// Where each feature's tables start, and then where the last one's end.
+const FIRST_TABLES: [usize; FEATURES + 1] = {
+    let (mut firsts, mut feature) = ([0; FEATURES + 1], 0);
+    while feature < FEATURES {
+        firsts[feature + 1] = firsts[feature] + TABLE_COUNTS[feature];
+        feature += 1;
+    }
+    firsts
+};
+pub const TABLES: usize = FIRST_TABLES[FEATURES].next_power_of_two();
 
 /// The tables for one rule set and mover.
 pub type Weights = [[u8; 16]; TABLES];
@@ -168,10 +177,8 @@ impl<L: Lanes> Context<L> {
             (own_roles * 4 + self.threats, pair(returns, kind)),
             (self.ripe_counts, pair(all_threats, kind)),
         ];
-        let mut first_table = 0;
-        for ((table, _), count) in features.iter_mut().zip(TABLE_COUNTS) {
-            *table += first_table;
-            first_table += count;
+        for ((table, _), first) in features.iter_mut().zip(FIRST_TABLES) {
+            *table += first;
         }
         features
     }
