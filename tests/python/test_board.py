@@ -51,10 +51,9 @@ def test_variations_live_in_the_address(board, visit, size):
     play(page, "ee", "ea", "ac")
     page.click("#back")
     page.click("#back")
-    # The rows change places as their values sharpen, until the pointer is on them.
     expect(page.locator(".choice .guess")).to_have_count(8)
-    page.hover(".choice")
-    page.click(".choice[data-move=eb]")
+    # Not by its row: scrolling to one takes the pointer off the list, which lets the rows move.
+    play(page, "eb")
     shows(page, after("start", "ee eb"))
     assert is_on_screen(page, "#board")
     assert page.url.endswith("#rules=standard&moves=ee-ea-ac,ee-eb&at=ee-eb")
@@ -97,6 +96,8 @@ def test_rows_keep_their_places_until_the_pointer_leaves_their_list(serve, visit
     assert rows.all_inner_texts() == moves
     page.hover("#choices-title")
     expect(rows).to_have_text(moves[::-1])
+    rows.first.click()
+    shows(page, after(DRAWN, moves[-1]))
 
 
 def test_a_bad_address_is_explained(board, visit):
