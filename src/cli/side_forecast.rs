@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-/// Most searches end sooner, and need none.
-const DELAY: Duration = Duration::from_millis(500);
+/// Most searches end sooner. They need none, and it would take a core from them.
+const DELAY: Duration = Duration::from_secs(2);
 const MEMORY: u64 = 4 << 20;
 /// No budget is suggested that is longer.
 const LONGEST_WAIT: f64 = 6.0 * 3600.0;

@@ -69,13 +69,46 @@ impl Endgame {
     /// `nodes`, and the nodes used.
     #[inline]
     pub fn solve(&mut self, state: &State, nodes: u32) -> (Option<Answer>, u32) {
-        if self.rules != state.rules() {
-            self.rules = state.rules();
+        self.prepare(state.rules(), nodes);
+        let answer = self.instruction_set.run(Root { endgame: self, state }).answer();
+        (answer, nodes - self.nodes_left)
+    }
+
+    /// The answer for a state that is not foregone, if it takes few nodes.
+    #[inline(always)]
+    pub fn glance<K: Kernel>(
+        &mut self,
+        kernel: K,
+        state: &LaneState,
+        turn: Turn,
+        nodes: u32,
+    ) -> Option<Answer> {
+        self.prepare(turn.rules, nodes);
+        self.visit(kernel, state, turn).answer()
+    }
+
+    #[inline(always)]
+    fn prepare(&mut self, rules: Rules, nodes: u32) {
+        if self.rules != rules {
+            self.rules = rules;
             self.clear();
         }
         self.nodes_left = nodes;
-        let answer = self.instruction_set.run(Root { endgame: self, state }).answer();
-        (answer, nodes - self.nodes_left)
+    }
+
+    #[inline(always)]
+    fn visit<K: Kernel>(&mut self, kernel: K, state: &LaneState, turn: Turn) -> Outcome {
+        let endgame = self;
+        match (turn.rules, turn.mover) {
+            (Rules::Standard, Side::Attacker) => {
+                Node::<true, true> { endgame, state }.visit(kernel)
+            }
+            (Rules::Standard, Side::Defender) => {
+                Node::<true, false> { endgame, state }.visit(kernel)
+            }
+            (_, Side::Attacker) => Node::<false, true> { endgame, state }.visit(kernel),
+            (_, Side::Defender) => Node::<false, false> { endgame, state }.visit(kernel),
+        }
     }
 }
 
@@ -89,18 +122,7 @@ impl Task for Root<'_> {
 
     #[inline(always)]
     fn run<K: Kernel>(self, kernel: K) -> Outcome {
-        let Self { endgame, state: root } = self;
-        let state = &LaneState::of(root);
-        match (root.rules(), root.mover()) {
-            (Rules::Standard, Side::Attacker) => {
-                Node::<true, true> { endgame, state }.visit(kernel)
-            }
-            (Rules::Standard, Side::Defender) => {
-                Node::<true, false> { endgame, state }.visit(kernel)
-            }
-            (_, Side::Attacker) => Node::<false, true> { endgame, state }.visit(kernel),
-            (_, Side::Defender) => Node::<false, false> { endgame, state }.visit(kernel),
-        }
+        self.endgame.visit(kernel, &LaneState::of(self.state), Turn::of(self.state))
     }
 }
 

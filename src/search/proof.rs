@@ -7,6 +7,7 @@
 //!
 //! Every thread runs this from the root. A child with threads in it looks dearer to the others.
 
+use super::endgame::Endgame;
 use super::expansion::{Child, ExactScratch};
 use super::proof_numbers::{LARGEST, Numbers, Status};
 use super::table::Entry;
@@ -80,12 +81,18 @@ pub fn at_a_glance(pool: &mut ThreadPool, state: &State) -> Option<Answer> {
     if state.foregone().is_some() {
         return None;
     }
-    pool.scratch::<ExactScratch>().endgame.solve(state, tuning::GLANCE_NODES).0
+    endgame(pool).solve(state, tuning::GLANCE_NODES).0
+}
+
+/// The calling thread's plain search.
+#[inline]
+pub fn endgame(pool: &mut ThreadPool) -> &mut Endgame {
+    &mut pool.scratch::<ExactScratch>().endgame
 }
 
 /// Makes the glances that follow the same, whatever was searched before.
 pub fn forget_glances(pool: &mut ThreadPool) {
-    pool.scratch::<ExactScratch>().endgame.clear();
+    endgame(pool).clear();
 }
 
 /// Enters an answer that another search has proved.

@@ -52,10 +52,39 @@ impl Draft {
             return write(&File::create(&self.0)?);
         }
         replace(&self.0, |file| {
-            write(file)?;
+            while_syncing(file, || write(file))??;
             Ok(file.sync_data()?)
         })
     }
+}
+
+/// Keeps the disk busy during a long `write`, so that little is left to wait for at its end.
+#[cfg(target_os = "linux")]
+fn while_syncing<R>(file: &File, write: impl FnOnce() -> R) -> io::Result<R> {
+    use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
+    const PAUSE: std::time::Duration = std::time::Duration::from_millis(20);
+    let (writing, ended) = channel::<()>();
+    let sync = move || {
+        while ended.recv_timeout(PAUSE) == Err(Timeout) {
+            file.sync_data()?;
+        }
+        io::Result::Ok(())
+    };
+    std::thread::scope(|scope| {
+        let syncing = std::thread::Builder::new().spawn_scoped(scope, sync);
+        let written = write();
+        drop(writing);
+        // The system reports a failed write to one sync only.
+        let synced = syncing.ok().and_then(|thread| thread.join().ok());
+        synced.unwrap_or(Ok(())).map(|()| written)
+    })
+}
+
+/// Elsewhere a sync may hold up the writing.
+#[cfg(not(target_os = "linux"))]
+#[allow(clippy::unnecessary_wraps)]
+fn while_syncing<R>(_: &File, write: impl FnOnce() -> R) -> io::Result<R> {
+    Ok(write())
 }
 
 pub(super) fn replace<E: From<io::Error>>(

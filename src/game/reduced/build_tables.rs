@@ -171,15 +171,19 @@ impl Catalogue {
 }
 
 fn marks_of(table: &[Class], class: &Class, mover: Side) -> Marks {
+    let after = |cell: usize| &table[usize::from(class.next[mover][cell])];
+    let winning = class.free.filter(|cell| after(cell).has(mover, Standing::Owned));
+    let spoiling = class.free.filter(|cell| !after(cell).has(mover.opponent(), Standing::Possible));
     let mut marks = Marks {
+        finishing_cell: winning.iter().chain(spoiling.iter()).next().unwrap_or(0) as u8,
         next: class.next[mover],
         free: class.free,
-        strengths: u16::from(6 * class.strength[Side::Attacker] + class.strength[Side::Defender]),
+        strengths: 6 * class.strength[Side::Attacker] + class.strength[Side::Defender],
         twins: class.twins,
         ..Marks::default()
     };
     for cell in class.free.iter() {
-        let next = &table[usize::from(class.next[mover][cell])];
+        let next = after(cell);
         let standings =
             u16::from(next.standing[Side::Attacker] | next.standing[Side::Defender] << 4);
         let stays_open = if next.free.is_empty() { 0 } else { effect::STAYS_OPEN };

@@ -81,7 +81,9 @@ pub struct Marks {
     pub next_free: [Squares; 9],
     pub free: Squares,
     /// Six times the attacker's [`Class::strength`], plus the defender's.
-    pub strengths: u16,
+    pub strengths: u8,
+    /// A cell whose mark wins the board, or else one that spoils it for the opponent, if there is any.
+    pub finishing_cell: u8,
     /// The cells whose mark leaves no free one.
     pub closing: Squares,
     pub twins: [Squares; 2],

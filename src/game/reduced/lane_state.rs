@@ -8,7 +8,7 @@ use super::Side::{Attacker, Defender};
 use super::class::Standing::{self, Owned, Possible, Spoilable, Threatened};
 use super::class::{Marks, effect};
 use super::{LANES, Lanes, Overview, SQUARE_LANES, Side, Squares, State};
-use crate::game::Rules;
+use crate::game::{Move, Rules};
 
 /// The lane of [`LaneState::sets`] after the eight standings.
 const OPEN: usize = 8;
@@ -49,8 +49,10 @@ pub struct LaneState {
     /// Two sums of the classes, each times its board's factor. These 128 bits tell the boards from
     /// any others.
     pub fingerprint: [u64; 2],
-    pub playable: Squares,
+    /// The order and sizes of these two keep the compiler from reading both in one load, which would
+    /// wait for their two stores at the start of every node.
     pub cells_left: u8,
+    pub playable: Squares,
 }
 
 /// What the static rules say of the moves in one board. A vector has a lane for each cell, and
@@ -100,7 +102,7 @@ impl LaneState {
             classes: [0; LANES],
             free: [0; LANES],
             sets: [0; LANES],
-            fingerprint: [0; 2],
+            fingerprint: Self::fingerprint_of(state),
             playable: state.playable(),
             cells_left: 0,
         };
@@ -109,11 +111,15 @@ impl LaneState {
             let free = new.marks(Turn::of(state), board).free;
             new.free[board] = free.0;
             new.cells_left += free.len() as u8;
-            new.fingerprint = plus_multiple(new.fingerprint, state.class_id(board).into(), board);
         }
         new.sets[..OPEN].copy_from_slice(bytemuck::cast_slice(&state.standings));
         new.sets[OPEN] = state.open().0;
         new
+    }
+
+    #[inline(always)]
+    pub fn fingerprint_of(state: &State) -> [u64; 2] {
+        (0..9).fold([0; 2], |sums, board| plus_multiple(sums, state.class_id(board).into(), board))
     }
 
     #[inline(always)]
@@ -125,6 +131,16 @@ impl LaneState {
     #[inline(always)]
     pub fn marks_after(&self, turn: Turn, board: usize, cell: usize) -> &'static [Marks; 2] {
         &turn.rules.marks()[usize::from(self.marks(turn, board).next[cell])]
+    }
+
+    /// The opponent's in a board, after a move of the mover.
+    #[inline(always)]
+    pub fn marks_in(&self, turn: Turn, mv: Move, board: usize) -> &'static Marks {
+        let changed = self.marks(turn, mv.board().index()).next[mv.cell().index()];
+        let is_changed = board == mv.board().index();
+        let class =
+            std::hint::select_unpredictable(is_changed, changed, self.classes[board % LANES]);
+        &turn.rules.marks()[usize::from(class)][turn.mover.opponent()]
     }
 
     #[inline(always)]

@@ -22,8 +22,13 @@ impl Chunk {
 
     #[inline(always)]
     pub fn put_move(&mut self, mv: Move, is_free: bool) {
-        let words = [b' ', mv.board().letter(), mv.cell().letter()];
-        self.put(&words, if is_free { &words[1..] } else { &words[2..] });
+        let (board, cell) = (mv.board().letter(), mv.cell().letter());
+        if self.is_compact {
+            self.text.extend(is_free.then_some(board));
+            self.text.push(cell);
+        } else {
+            self.text.extend([b' ', board, cell]);
+        }
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ const PIECE_BITS: u32 = 12;
 /// The table grows as if each listing had taken this many nodes, which keeps it a third full.
 const NODES_PER_LISTING: u64 = 12;
 const LISTINGS_PER_REPORT: u32 = 16;
+const RECENT_SLOTS: usize = 1 << 13;
 
 /// Where a position is listed: in which piece, and after how many others of that piece.
 #[derive(Clone, Copy, Default)]
@@ -57,9 +58,18 @@ impl Listings {
         (listing.piece <= piece).then_some(listing)
     }
 
+    /// The earlier listing of a key, or else none, and then `next` becomes that.
+    pub fn get_or_add(&self, key: Key, next: Listing, cells_left: u8) -> Option<Listing> {
+        let earlier = self.get(key, next.piece);
+        if earlier.is_none() {
+            self.add(key, next, cells_left);
+        }
+        earlier
+    }
+
     /// Those with the most `cells_left` are kept longest.
     #[inline(always)]
-    pub fn add(&self, key: Key, listing: Listing, cells_left: u8) {
+    fn add(&self, key: Key, listing: Listing, cells_left: u8) {
         let Listing { piece, number } = listing;
         if number % LISTINGS_PER_REPORT == 0 {
             self.0.count_nodes(NODES_PER_LISTING * u64::from(LISTINGS_PER_REPORT), || false);
@@ -73,6 +83,27 @@ impl Listings {
         if number >= LARGE {
             put(key ^ OF_LARGE_NUMBER, listing.second_payload());
         }
+    }
+}
+
+/// One thread's latest listings of late positions, each with its [`Key::check`]. Those seldom recur
+/// far away, and looking among all listings waits for memory.
+pub struct RecentListings(Vec<(u64, Listing)>);
+
+impl RecentListings {
+    pub fn new() -> Self {
+        Self(vec![Default::default(); RECENT_SLOTS])
+    }
+
+    /// As [`Listings::get_or_add`].
+    #[inline(always)]
+    pub fn get_or_add(&mut self, key: Key, next: Listing) -> Option<Listing> {
+        let slot = &mut self.0[(key.place >> 40) as usize % RECENT_SLOTS];
+        if slot.0 == key.check {
+            return Some(slot.1);
+        }
+        *slot = (key.check, next);
+        None
     }
 }
 

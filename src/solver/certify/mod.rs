@@ -4,6 +4,7 @@
 //! their order, and only then are the numbers of the listed positions known.
 
 mod chunk;
+mod lanes;
 mod listings;
 mod node;
 mod walk;
@@ -17,7 +18,7 @@ use crate::search::{ThreadPool, proof};
 use crate::threads::{Lead, flat_map_in_order};
 use chunk::Chunk;
 use flate2::{Compression, write::GzEncoder};
-use listings::{Listing, Listings};
+use listings::{Listing, Listings, RecentListings};
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use walk::Top;
@@ -30,6 +31,8 @@ const MOST_PIECES_AHEAD: usize = 64;
 const CHUNKS_AHEAD: usize = 6;
 /// An entry with less work than this was not recalled from the cache.
 const SMALL_WORK: f32 = RECALL_AT / 2.0;
+/// The usual 6 takes twice as long, for 2% less.
+const GZIP_LEVEL: u32 = 5;
 
 type Written<T = ()> = Result<T, CertificateError>;
 
@@ -44,7 +47,7 @@ pub fn write(
     if form != Form::Compact {
         return write_text(pool, claim, form, memory, &mut output);
     }
-    let mut packed = GzEncoder::new(output, Compression::default());
+    let mut packed = GzEncoder::new(output, Compression::new(GZIP_LEVEL));
     write_text(pool, claim, form, memory, &mut packed)?;
     Ok(packed.finish()?.flush()?)
 }
@@ -96,11 +99,13 @@ fn write_strategy(
     };
     pool.split(|pools| {
         let tasks = MOST_PIECES_AHEAD.min(PIECES_AHEAD * pools.len());
+        let mut workers: Vec<_> =
+            pools.iter_mut().map(|pool| (pool, RecentListings::new())).collect();
         flat_map_in_order(
-            pools,
+            &mut workers,
             Lead { tasks, results: CHUNKS_AHEAD },
-            |pool| top.start_piece(pool, &listings),
-            |pool, start, send| start.finish(pool, &listings, send),
+            |(pool, recent)| top.start_piece(pool, &listings, recent),
+            |(pool, recent), start, send| start.finish(pool, &listings, recent, send),
             join,
         )
     })

@@ -2,32 +2,56 @@
 
 use crate::certificate::Goal;
 use crate::game::class::Standing::Owned;
-use crate::game::{BoardStatus, Key, Move, Overview, Position, Side, State};
+use crate::game::{BoardStatus, Key, LaneState, Move, Overview, Position, Side, State};
 
 /// Odd numbers without a pattern.
-const MARK_FACTORS: [Key; 4] = [Key::salt(2000), Key::salt(2001), Key::salt(2002), Key::salt(2003)];
+const MARK_FACTORS: [Key; 2] = [Key::salt(2000), Key::salt(2001)];
+
+/// A bit for each of the attacker's marks in an undecided board. The checker tells apart positions
+/// that differ in these, although their states may be the same.
+#[derive(Clone, Copy)]
+pub struct AttackerMarks(u128);
+
+impl AttackerMarks {
+    #[inline(always)]
+    pub fn after(self, mv: Move, mover: Side, decides_board: bool) -> Self {
+        let wiped = if decides_board { 0x1ff } else { 0 };
+        let marks = self.0 | u128::from(mover == Side::Attacker) << mv.index();
+        Self(marks & !(wiped << (9 * mv.board().index())))
+    }
+
+    /// With a state's fingerprint, the key of a position as the checker knows it, whoever is to move.
+    #[inline(always)]
+    pub fn key(self, fingerprint: [u64; 2], forced: Option<usize>, horizon: Option<u8>) -> Key {
+        let turn = u64::from(horizon.unwrap_or(0)) << 4 | forced.unwrap_or(9) as u64;
+        let words = [self.0 as u64, (self.0 >> 64) as u64 | turn << 32];
+        let mut key = Key { place: fingerprint[0], check: fingerprint[1] };
+        for (word, factor) in words.into_iter().zip(MARK_FACTORS) {
+            let product = u128::from(word) * u128::from(factor.check | 1);
+            key.check ^= product as u64 ^ (product >> 64) as u64;
+            key.place ^= product.rotate_left(32) as u64;
+        }
+        key
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Node {
     pub state: State,
     /// What is left of it.
     pub goal: Goal,
-    /// By side, a bit for each mark in an undecided board. The checker tells apart positions that
-    /// differ in these, although their states may be the same.
-    marks: [u128; 2],
+    pub marks: AttackerMarks,
 }
 
 impl Node {
     pub fn new(position: &Position, goal: Goal) -> Self {
-        let (question, mut marks) = (goal.question(*position), [0; 2]);
-        for cell in Move::all() {
-            if let (Some(player), BoardStatus::Undecided) =
-                (position.mark(cell), position.board_status(cell.board()))
-            {
-                marks[question.side_of(player)] |= 1 << cell.index();
-            }
-        }
-        Self { state: question.state(), goal, marks }
+        let question = goal.question(*position);
+        let counts = |cell: &Move| {
+            position.mark(*cell) == Some(question.attacker)
+                && position.board_status(cell.board()) == BoardStatus::Undecided
+        };
+        let marks = Move::all().filter(counts).map(|cell| 1 << cell.index()).sum();
+        Self { state: question.state(), goal, marks: AttackerMarks(marks) }
     }
 
     #[inline(always)]
@@ -35,26 +59,17 @@ impl Node {
         let (state, board) = (self.state.after(mv), mv.board().index());
         let is_decided = !state.open().contains(board)
             || Side::BOTH.iter().any(|&side| state.boards(side, Owned).contains(board));
-        let wiped = if is_decided { 0x1ff << (9 * board) } else { 0 };
-        let marks = Side::BOTH.map(|side| {
-            (self.marks[side] | u128::from(side == self.state.mover()) << mv.index()) & !wiped
-        });
+        let marks = self.marks.after(mv, self.state.mover(), is_decided);
         Self { state, goal: self.goal.a_ply_later(), marks }
     }
 
-    /// Of the position as the checker knows it, and of the horizon.
     #[inline(always)]
     pub fn key(&self) -> Key {
-        let horizon = self.goal.horizon.map_or(0, |plies| u128::from(plies) << 81);
-        let [attacker, defender] = [self.marks[0] | horizon, self.marks[1]];
-        let words = [attacker, attacker >> 64, defender, defender >> 64];
-        let mut key = self.state.key();
-        for (word, factor) in words.into_iter().zip(MARK_FACTORS) {
-            let product = u128::from(word as u64) * u128::from(factor.check | 1);
-            key.check ^= product as u64 ^ (product >> 64) as u64;
-            key.place ^= product.rotate_left(32) as u64;
-        }
-        key
+        self.marks.key(
+            LaneState::fingerprint_of(&self.state),
+            self.state.forced(),
+            self.goal.horizon,
+        )
     }
 
     #[inline(always)]
@@ -150,7 +165,9 @@ fn keys_tell_apart_just_what_the_checker_does() {
             if child.outcome().is_none() {
                 assert_eq!(node.key(), Node::new(&child, goal).key());
                 let is_new = exact_keys.insert((child.rules(), ExactKey::of(&child)));
-                assert_eq!(keys.insert(node.key().check), is_new);
+                // The listings of a strategy all have the same rules and mover.
+                let key = (child.rules(), child.side_to_move(), node.key().check);
+                assert_eq!(keys.insert(key), is_new);
                 states.insert(node.state.key().check);
                 next.extend(is_new.then_some(child));
             }

@@ -6,7 +6,8 @@
 
 use super::Written;
 use super::chunk::Chunk;
-use super::listings::{Listing, Listings};
+use super::lanes;
+use super::listings::{Listing, Listings, RecentListings};
 use super::node::{Node, Path};
 use crate::certificate::{CertificateError, Form, Goal, RACE_NODES};
 use crate::game::{Answer, Key, Move, Position, Squares};
@@ -16,8 +17,8 @@ use crate::search::{Budget, Stopped, ThreadPool, guided, proof, within};
 const PIECE_WORK: f32 = 20_000.0;
 /// Below a node that took no more than this, the table holds little, and asking it costs more than a search.
 const UNSTORED_WORK: f32 = 100.0;
-/// Bounds the memory of [`Piece::small_listings`].
-const MOST_SMALL_LISTINGS: usize = 14_000;
+/// A listing with more cells left is worth finding from afar, even if the table knows nothing of it.
+const LATE_CELLS: u8 = 24;
 const CHUNK_BYTES: usize = 32 << 10;
 
 enum Step {
@@ -44,7 +45,12 @@ impl Top {
     }
 
     /// `None` if no piece is left.
-    pub fn start_piece(&mut self, pool: &mut ThreadPool, listings: &Listings) -> Option<Started> {
+    pub fn start_piece(
+        &mut self,
+        pool: &mut ThreadPool,
+        listings: &Listings,
+        recent: &mut RecentListings,
+    ) -> Option<Started> {
         if self.pieces > 0 && self.steps.is_empty() {
             return None;
         }
@@ -52,7 +58,7 @@ impl Top {
         let root = (self.pieces == 0).then(|| Node::new(&self.root, self.goal));
         self.pieces += 1;
         let chunk = Chunk { is_compact: self.form == Form::Compact, ..Chunk::default() };
-        let mut piece = Piece::new(listings, pool, chunk, next, path);
+        let mut piece = Piece::new(listings, recent, pool, chunk, next, path);
         let subtree = piece.walk_top(root, &mut self.steps);
         Some(Started { chunk: piece.chunk, next: piece.next, path: piece.path, subtree })
     }
@@ -67,9 +73,15 @@ pub struct Started {
 }
 
 impl Started {
-    pub fn finish(self, pool: &mut ThreadPool, listings: &Listings, send: Outbox) {
+    pub fn finish(
+        self,
+        pool: &mut ThreadPool,
+        listings: &Listings,
+        recent: &mut RecentListings,
+        send: Outbox,
+    ) {
         let Self { chunk, next, path, subtree } = self;
-        let mut piece = Piece::new(listings, pool, chunk, next, path);
+        let mut piece = Piece::new(listings, recent, pool, chunk, next, path);
         let walked =
             subtree.and_then(|node| node.map_or(Ok(()), |node| piece.follow(&node, true, send)));
         if let Err(error) = walked.and_then(|()| piece.flush(send)) {
@@ -79,18 +91,16 @@ impl Started {
 }
 
 /// Hands on a chunk, and tells whether anybody waits for more.
-type Outbox<'a> = &'a mut dyn FnMut(Written<Chunk>) -> bool;
+pub type Outbox<'a> = &'a mut dyn FnMut(Written<Chunk>) -> bool;
 
-struct Piece<'a> {
+pub struct Piece<'a> {
     listings: &'a Listings,
-    /// The numbers of this piece's listings below the stored nodes. Those seldom recur far away, and
-    /// looking among all listings waits for memory. Only the compact form, where size comes first, does.
-    small_listings: foldhash::HashMap<[u64; 2], u32>,
-    pool: &'a mut ThreadPool,
-    chunk: Chunk,
+    recent: &'a mut RecentListings,
+    pub pool: &'a mut ThreadPool,
+    pub chunk: Chunk,
     next: Listing,
     /// It leads to the node in hand.
-    path: Path,
+    pub path: Path,
     /// Room for [`Piece::listed_move`].
     candidates: Vec<(Move, Key)>,
 }
@@ -98,13 +108,13 @@ struct Piece<'a> {
 impl<'a> Piece<'a> {
     fn new(
         listings: &'a Listings,
+        recent: &'a mut RecentListings,
         pool: &'a mut ThreadPool,
         chunk: Chunk,
         next: Listing,
         path: Path,
     ) -> Self {
-        let small_listings = foldhash::HashMap::default();
-        Self { listings, small_listings, pool, chunk, next, path, candidates: vec![] }
+        Self { listings, recent, pool, chunk, next, path, candidates: vec![] }
     }
 
     /// Returns the small subtree that it came to, unless the strategy ended first.
@@ -115,7 +125,9 @@ impl<'a> Piece<'a> {
                     continue;
                 } else if self.is_small(&node)? {
                     return Ok(Some(node));
-                } else if let Some(node) = self.advance(&node, &mut true)? {
+                } else if let Some(node) = self.advance(&node, &mut true)?
+                    && self.open_listing(node.key(), node.state.cells_left(), true)
+                {
                     let (symmetric, position) = (self.symmetric(&node), self.path.position());
                     let step = |mv| match symmetric {
                         Some(position) if !position.is_first_image(mv) => {
@@ -157,11 +169,14 @@ impl<'a> Piece<'a> {
     }
 
     /// `is_stored` if the table is likely to know the node.
-    fn follow(&mut self, node: &Node, mut is_stored: bool, send: Outbox) -> Written {
+    pub fn follow(&mut self, node: &Node, mut is_stored: bool, send: Outbox) -> Written {
         let Some(node) = self.advance(node, &mut is_stored)? else { return Ok(()) };
-        if self.chunk.text.len() + size_of_val(&self.chunk.references[..]) >= CHUNK_BYTES {
-            self.flush(send)?;
+        if !is_stored && lanes::suits(&node) {
+            return lanes::list(self, &node, send);
+        } else if !self.open_listing(node.key(), node.state.cells_left(), is_stored) {
+            return Ok(());
         }
+        self.flush_if_full(send)?;
         let (symmetric, depth) = (self.symmetric(&node), self.path.len());
         let outrun = self.race(&node).map_or(Squares::NONE, |plies| {
             within::outrun_cells(self.pool.table(), &node.state, plies)
@@ -219,44 +234,34 @@ impl<'a> Piece<'a> {
         goal.horizon.filter(|_| self.chunk.is_compact && is_race)
     }
 
-    /// Writes an unfinished node up to the opponent's turn, and returns that if its replies must be listed.
+    /// Writes an unfinished node up to the opponent's turn, and returns that unless the goal is met.
     #[inline(always)]
     fn advance(&mut self, node: &Node, is_stored: &mut bool) -> Written<Option<Node>> {
         if !node.is_provers_turn() {
-            return Ok(self.list(node, *is_stored));
+            return Ok(Some(*node));
         }
         let mv = self.choose(node, is_stored)?;
         self.put_move(node, mv);
         self.path.push(mv);
         let node = node.after(mv);
-        Ok(if self.finish(&node)? { None } else { self.list(&node, *is_stored) })
+        Ok((!self.finish(&node)?).then_some(node))
     }
 
-    /// Refers to an earlier listing of the node, or else opens one and returns the node.
+    /// Opens a listing, unless it can refer to an earlier one.
     #[inline(always)]
-    fn list(&mut self, node: &Node, is_stored: bool) -> Option<Node> {
-        let key = node.key();
-        let earlier = if is_stored || self.chunk.is_compact {
-            let earlier = self.listings.get(key, self.next.piece);
-            if earlier.is_none() {
-                self.listings.add(key, self.next, node.state.cells_left());
-            }
-            earlier
+    pub fn open_listing(&mut self, key: Key, cells_left: u8, is_stored: bool) -> bool {
+        let earlier = if is_stored || cells_left > LATE_CELLS {
+            self.listings.get_or_add(key, self.next, cells_left)
         } else {
-            if self.small_listings.len() == MOST_SMALL_LISTINGS {
-                self.small_listings.clear();
-            }
-            let number =
-                *self.small_listings.entry([key.place, key.check]).or_insert(self.next.number);
-            (number != self.next.number).then_some(Listing { number, ..self.next })
+            self.recent.get_or_add(key, self.next)
         };
         if let Some(listing) = earlier {
             self.chunk.put_reference(listing);
-            return None;
+        } else {
+            self.next.number += 1;
+            self.chunk.open_listing();
         }
-        self.next.number += 1;
-        self.chunk.open_listing();
-        Some(*node)
+        earlier.is_none()
     }
 
     /// A move that meets the goal: for choice, one that needs nothing more to be written.
@@ -308,6 +313,12 @@ impl<'a> Piece<'a> {
     #[inline(always)]
     fn put_move(&mut self, node: &Node, mv: Move) {
         self.chunk.put_move(mv, node.state.forced().is_none());
+    }
+
+    #[inline(always)]
+    pub fn flush_if_full(&mut self, send: Outbox) -> Written {
+        let bytes = self.chunk.text.len() + size_of_val(&self.chunk.references[..]);
+        if bytes >= CHUNK_BYTES { self.flush(send) } else { Ok(()) }
     }
 
     fn flush(&mut self, send: Outbox) -> Written {
