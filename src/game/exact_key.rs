@@ -6,6 +6,7 @@
 use super::squares::filling_index;
 use super::tables::{RANK_OF_FILLING, UNDECIDED_FILLINGS};
 use super::{BoardStatus, Player, Position, Rules, Setup, Square, Squares, Symmetry};
+use std::hint::select_unpredictable;
 
 /// Undecided boards take the digits below this one, and won boards those above it.
 const TIED: u16 = UNDECIDED_FILLINGS.len() as u16;
@@ -44,29 +45,24 @@ impl Position {
 impl ExactKey {
     #[inline]
     pub fn of(position: &Position) -> Self {
-        Self::of_image(position, Symmetry::ALL[0])
-    }
-
-    #[inline]
-    fn of_image(position: &Position, symmetry: Symmetry) -> Self {
-        let digits = (0..9).map(|board| digit(position, symmetry, board));
-        let boards = digits.fold(0, |key, digit| key * RADIX + u128::from(digit));
-        Self(boards * 20 + turn(position, symmetry))
+        Digits::of(position).key(Symmetry::ALL[0])
     }
 
     /// The least key among a position's mirror images, and the symmetry that leads to that image.
     pub fn canonical(position: &Position) -> (Self, Symmetry) {
-        // The first two digits rule out most images.
+        let digits = Digits::of(position);
+        // The first digit rules out all images but one, unless the corners are all decided.
         let mut starts = [0; 8];
         for (start, symmetry) in starts.iter_mut().zip(Symmetry::ALL) {
-            let [first, second] = [digit(position, symmetry, 0), digit(position, symmetry, 1)];
-            *start = u32::from(first) << 16 | u32::from(second);
+            *start = usize::from(digits.digit(symmetry, 0)) << 3 | symmetry.number();
         }
-        let least = starts.into_iter().fold(u32::MAX, Ord::min);
-        let candidates =
-            Symmetry::ALL.into_iter().filter(|symmetry| starts[symmetry.number()] == least);
-        let images = candidates.map(|symmetry| (Self::of_image(position, symmetry), symmetry));
-        images.min_by_key(|image| image.0).expect("one start is the least")
+        let least = starts.into_iter().fold(usize::MAX, Ord::min);
+        let image = |symmetry| (digits.key(symmetry), symmetry);
+        let mut best = image(Symmetry::ALL[least % 8]);
+        for start in starts.into_iter().filter(|start| (1..8).contains(&(start ^ least))) {
+            best = std::cmp::min_by_key(best, image(Symmetry::ALL[start % 8]), |image| image.0);
+        }
+        best
     }
 
     /// The position with this key, if there is one. Its decided boards come without their marks.
@@ -96,25 +92,47 @@ impl ExactKey {
     }
 }
 
-/// The last digit, which runs to 20.
-#[inline(always)]
-fn turn(position: &Position, symmetry: Symmetry) -> u128 {
-    let forced = position.forced.map_or(FREE_MOVE, |board| symmetry.index(board.index()));
-    (forced * 2 + position.side.index()) as u128
+/// A position's boards, in a form that gives their digits in any mirror image without a branch.
+struct Digits<'a> {
+    position: &'a Position,
+    /// None in a decided board. An empty board has the rank 0.
+    marks: [[Squares; 2]; 9],
+    /// What a decided board adds to that, and the free cells that it also adds.
+    outcomes: [(u16, Squares); 9],
 }
 
-/// The digit of one board of a mirror image.
-#[inline(always)]
-fn digit(position: &Position, symmetry: Symmetry, board: usize) -> u16 {
-    let source = Square::at(symmetry.inverse().index(board));
-    match position.board_status(source) {
-        BoardStatus::Undecided => {
-            let marks = position.marks[source.index()].map(|set| symmetry.of_set(set));
-            RANK_OF_FILLING[filling_index(marks)]
+impl<'a> Digits<'a> {
+    #[inline(always)]
+    fn of(position: &'a Position) -> Self {
+        let (mut marks, mut outcomes) = (position.marks, [(0, Squares::NONE); 9]);
+        for board in 0..9 {
+            let [is_x, is_o] = position.won.map(|won| u16::from(won.contains(board)));
+            let is_closed = position.closed.contains(board);
+            let is_decided = is_closed | (is_x + is_o > 0);
+            let first = TIED + is_x + is_o * (1 + 512);
+            let free = select_unpredictable(is_closed, Squares::NONE, !position.filled[board]);
+            outcomes[board] = select_unpredictable(is_decided, (first, free), outcomes[board]);
+            marks[board] = select_unpredictable(is_decided, [Squares::NONE; 2], marks[board]);
         }
-        BoardStatus::Tied => TIED,
-        BoardStatus::Won(winner) => {
-            TIED + 1 + winner.index() as u16 * 512 + symmetry.of_set(position.free_cells(source)).0
+        Self { position, marks, outcomes }
+    }
+
+    /// The digit of one board of a mirror image.
+    #[inline(always)]
+    fn digit(&self, symmetry: Symmetry, board: usize) -> u16 {
+        let source = symmetry.inverse().index(board);
+        let ([x, o], (first, free)) = (self.marks[source], self.outcomes[source]);
+        let rank = RANK_OF_FILLING[filling_index([symmetry.of_set(x), symmetry.of_set(o)])];
+        rank + first + symmetry.of_set(free).0
+    }
+
+    fn key(&self, symmetry: Symmetry) -> ExactKey {
+        let mut boards = 0;
+        for board in 0..9 {
+            boards = boards * RADIX + u128::from(self.digit(symmetry, board));
         }
+        let Position { forced, side, .. } = self.position;
+        let forced = forced.map_or(FREE_MOVE, |board| symmetry.index(board.index()));
+        ExactKey(boards * 20 + (forced * 2 + side.index()) as u128)
     }
 }

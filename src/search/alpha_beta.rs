@@ -6,7 +6,7 @@
 use super::expansion::ExactScratch;
 use super::proof_numbers::Numbers;
 use super::table::Entry;
-use super::tuning::alpha_beta::SHARED_DEPTH;
+use super::tuning::alpha_beta::{SHARED_DEPTH, SHORT_HORIZON};
 use super::{Budget, Stopped, Table, ThreadPool, Worker, proof};
 use crate::game::{Answer, Key, Move, Side, State};
 
@@ -33,7 +33,9 @@ pub fn search(
     horizon: u8,
     budget: Budget,
 ) -> Result<(Reach, Option<Move>), Stopped> {
-    pool.run(budget, |worker, scratch| AlphaBeta { worker, scratch }.reach(state, horizon))
+    pool.run(budget, |worker, scratch| {
+        AlphaBeta { worker, scratch, is_short: horizon <= SHORT_HORIZON }.reach(state, horizon)
+    })
 }
 
 /// For an attacker to move: the winning move, if the table still holds one.
@@ -95,6 +97,10 @@ fn plain(state: &State, horizon: u8) -> (Reach, Option<Move>) {
         None if horizon == 0 => return (Reach::NotYet, None),
         None => {}
     }
+    let is_too_late = horizon == 1
+        && state.mover() == Side::Attacker
+        && !state.rules().last_mover_can_lose()
+        && !state.mover_settles();
     let mut result = worst_for(state.mover());
     for mv in state.moves() {
         let reach = plain(&state.after(mv), horizon - 1).0;
@@ -102,6 +108,9 @@ fn plain(state: &State, horizon: u8) -> (Reach, Option<Move>) {
             return (reach, Some(mv));
         }
         result = result.max(reach);
+        if is_too_late && result == Reach::NotYet {
+            break;
+        }
     }
     (result, None)
 }
@@ -109,6 +118,8 @@ fn plain(state: &State, horizon: u8) -> (Reach, Option<Move>) {
 struct AlphaBeta<'a, 'w> {
     worker: &'a mut Worker<'w>,
     scratch: &'a mut ExactScratch,
+    /// The whole search is too small to repay the network.
+    is_short: bool,
 }
 
 impl AlphaBeta<'_, '_> {
@@ -171,7 +182,15 @@ impl AlphaBeta<'_, '_> {
         }
         let end = self.scratch.children.len();
         let children = &mut self.scratch.children[first..];
-        self.scratch.first_numbers.recall(children);
+        // Three plies from the horizon, a move that the static rules leave open nearly always fails.
+        let is_judged = !self.is_short && horizon > 3;
+        if is_judged {
+            self.scratch.first_numbers.recall(children);
+        } else {
+            children
+                .iter_mut()
+                .for_each(|child| child.numbers = Numbers { success: 1.0, failure: 1.0 });
+        }
         for child in &mut *children {
             let known = self
                 .worker
@@ -185,7 +204,9 @@ impl AlphaBeta<'_, '_> {
                 None => child.numbers,
             };
         }
-        self.scratch.first_numbers.complete(&mut self.scratch.evaluator, state, children);
+        if is_judged {
+            self.scratch.first_numbers.complete(&mut self.scratch.evaluator, state, children);
+        }
         children.sort_by(|a, b| a.numbers.failure.total_cmp(&b.numbers.failure));
         let virtual_losses = self.worker.virtual_losses.filter(|_| horizon >= SHARED_DEPTH);
         let mut result = worst_for(mover);

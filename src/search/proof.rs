@@ -12,6 +12,7 @@ use super::expansion::{Child, ExactScratch};
 use super::proof_numbers::{LARGEST, Numbers, Status};
 use super::table::Entry;
 use super::tuning::proof as tuning;
+pub use super::tuning::proof::LATE_CELLS;
 use super::{Budget, Stopped, Table, ThreadPool, Worker};
 use crate::game::{Answer, Key, Move, Question, State};
 
@@ -37,7 +38,7 @@ pub fn prove(
         return Ok(answer);
     }
     // Tests take away the head start, to reach the whole search with positions that they can check.
-    let is_late = pool.solo_nodes > 0 && state.cells_left() <= tuning::LATE_CELLS;
+    let is_late = pool.solo_nodes > 0 && state.cells_left() <= LATE_CELLS;
     pool.run(budget, |worker, scratch| {
         let shared = worker.virtual_losses.is_some();
         let work = work_on(worker.table, &state);

@@ -39,7 +39,7 @@ pub mod proof {
     pub const GIVEN_UP_SHARE: f32 = 0.7;
     /// A question with no more cells left goes to it before any network, as if it looked this large.
     pub const LATE_CELLS: u8 = 24;
-    pub const LATE_SIZE: f32 = 40.0;
+    pub const LATE_SIZE: f32 = 120.0;
     /// The nodes that the plain search gets for a move of a certificate or of a line.
     pub const GLANCE_NODES: u32 = 1000;
     /// How much dearer each thread in a child makes it look, if the node's mover is likely to fail.
@@ -51,6 +51,8 @@ pub mod proof {
 }
 
 pub mod alpha_beta {
+    /// A search to this horizon does without the network.
+    pub const SHORT_HORIZON: u8 = 9;
     /// Threads announce themselves only in subtrees at least this deep.
     pub const SHARED_DEPTH: u8 = 8;
 }

@@ -5,10 +5,7 @@ use super::Ask;
 use super::inquiry::Inquiry;
 use super::knowledge::Knowledge;
 use crate::game::{Fact, Position, Question, Side, Value};
-use crate::search::{Budget, ThreadPool};
-
-/// With no more cells left, a needless question costs less than the network that would spare it.
-const UNORDERED_CELLS: u32 = 16;
+use crate::search::{Budget, ThreadPool, proof};
 
 pub struct Session<'a> {
     pub pool: &'a mut ThreadPool,
@@ -26,8 +23,9 @@ impl Session<'_> {
             inquiry.is_from_cache =
                 inquiry.questions.is_empty() && self.known.noted(&position).value == Value::Unknown;
         }
+        // Late in a game, a needless question costs less than the network that would spare it.
         if let [first, second] = inquiry.questions[..]
-            && position.cells_left() > UNORDERED_CELLS
+            && position.cells_left() > u32::from(proof::LATE_CELLS)
             && self.chance_of_a_win(second) > self.chance_of_a_win(first)
         {
             inquiry.questions.reverse();
