@@ -12,7 +12,9 @@ use fastrand::Rng;
 use std::time::Duration;
 use web_time::Instant;
 
-const ENGINE_NODES: u64 = 36;
+/// The engine searches a node more with each ply, since a search tells least in the opening.
+const FEWEST_ENGINE_NODES: u32 = 10;
+const MOST_ENGINE_NODES: u32 = 46;
 /// In the place of a clock.
 const TOP_LEVEL_NODES: u64 = 100_000;
 /// This share of the engine's moves is only plausible, by this much noise, for more variety.
@@ -172,7 +174,9 @@ fn engine_move(pool: &mut ThreadPool, position: &Position, rng: &mut Rng) -> Opt
     if rng.f32() < PLAUSIBLE_MOVES {
         return PlayState::new(position).plausible_move(pool.play_evaluator(), NOISE, rng);
     }
-    estimate::briefly(pool, position, ENGINE_NODES, Budget::UNLIMITED).ok()?.line.first().copied()
+    let nodes = position.ply().map_or(u32::MAX, |ply| FEWEST_ENGINE_NODES + ply);
+    let nodes = nodes.min(MOST_ENGINE_NODES).into();
+    estimate::briefly(pool, position, nodes, Budget::UNLIMITED).ok()?.line.first().copied()
 }
 
 /// The chance of one numbered game, which depends on the seed and that number alone.
