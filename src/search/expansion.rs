@@ -4,6 +4,7 @@ use super::endgame::Endgame;
 use super::first_numbers::FirstNumbers;
 use super::pool::Scratch;
 use super::proof_numbers::Numbers;
+use super::table::prefetch;
 use super::{Table, ThreadPool};
 use crate::eval::{Evaluator, Guide, InstructionSet, Kernel, Networks, Task};
 use crate::game::{Key, LaneState, Lanes, Move, State, Turn};
@@ -88,6 +89,7 @@ impl Task for Expand<'_> {
             for cell in moves.open.iter() {
                 let key = key_after(cell, freeing.contains(cell)) ^ salt;
                 table.prefetch(key);
+                prefetch(state.class_after(Move::at(board, cell)));
                 children.push(Child {
                     key,
                     mv: Move::at(board, cell),

@@ -27,6 +27,7 @@ impl MoveScores {
         node.visit_moves(|mv, key| {
             if is_wanted(mv) {
                 prefetch(&self.slots[key.check as usize % SLOTS]);
+                node.prefetch(mv);
             }
             true
         });

@@ -1,5 +1,6 @@
 //! A position in which both sides play to win, and its score without search.
 
+use super::table::prefetch;
 use crate::eval::Evaluator;
 use crate::eval::network::UNIT;
 use crate::game::class::effect;
@@ -62,6 +63,15 @@ impl PlayState {
                 }
             }
         }
+    }
+
+    /// Starts to load what it takes to evaluate a move and to make it.
+    #[inline(always)]
+    pub fn prefetch(&self, mv: Move) {
+        prefetch(self.attacking.class_after(mv));
+        prefetch(self.defending.marks(mv.board().index()));
+        let target = self.defending.class_id(mv.cell().index());
+        prefetch(&self.defending.rules().marks()[usize::from(target)][Side::Attacker]);
     }
 
     pub fn cells_left(&self) -> u8 {

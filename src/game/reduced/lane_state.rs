@@ -9,6 +9,7 @@ use super::class::Standing::{self, Owned, Possible, Spoilable, Threatened};
 use super::class::{Marks, effect};
 use super::{LANES, Lanes, Overview, SQUARE_LANES, Side, Squares, State};
 use crate::game::{Move, Rules};
+use std::hint::select_unpredictable;
 
 /// The lane of [`LaneState::sets`] after the eight standings.
 const OPEN: usize = 8;
@@ -138,8 +139,7 @@ impl LaneState {
     pub fn marks_in(&self, turn: Turn, mv: Move, board: usize) -> &'static Marks {
         let changed = self.marks(turn, mv.board().index()).next[mv.cell().index()];
         let is_changed = board == mv.board().index();
-        let class =
-            std::hint::select_unpredictable(is_changed, changed, self.classes[board % LANES]);
+        let class = select_unpredictable(is_changed, changed, self.classes[board % LANES]);
         &turn.rules.marks()[usize::from(class)][turn.mover.opponent()]
     }
 
@@ -173,12 +173,9 @@ impl LaneState {
                 .store(),
             sets: ((lanes.load(&self.sets) - own) | (is_in_set & own)).store(),
             fingerprint: plus_multiple(self.fingerprint, change, board),
-            cells_left: self.cells_left - if stays_open { 1 } else { marks.free.len() as u8 },
-            playable: std::hint::select_unpredictable(
-                open.contains(cell),
-                Squares::only(cell),
-                open,
-            ),
+            cells_left: self.cells_left
+                - select_unpredictable(stays_open, 1, marks.free.len() as u8),
+            playable: select_unpredictable(open.contains(cell), Squares::only(cell), open),
         }
     }
 

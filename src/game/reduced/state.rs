@@ -134,6 +134,12 @@ impl State {
         &self.rules().classes()[usize::from(self.classes[board])]
     }
 
+    /// The class of a move's board after it.
+    #[inline(always)]
+    pub fn class_after(&self, mv: Move) -> &'static Class {
+        &self.rules().classes()[usize::from(self.marks(mv.board().index()).next[mv.cell().index()])]
+    }
+
     /// What the mover's marks do to a board.
     #[inline(always)]
     pub fn marks(&self, board: usize) -> &'static Marks {
