@@ -108,7 +108,7 @@ impl<'a> Digits<'a> {
         for board in 0..9 {
             let [is_x, is_o] = position.won.map(|won| u16::from(won.contains(board)));
             let is_closed = position.closed.contains(board);
-            let is_decided = is_closed | (is_x + is_o > 0);
+            let is_decided = u16::from(is_closed) + is_x + is_o > 0;
             let first = TIED + is_x + is_o * (1 + 512);
             let free = select_unpredictable(is_closed, Squares::NONE, !position.filled[board]);
             outcomes[board] = select_unpredictable(is_decided, (first, free), outcomes[board]);

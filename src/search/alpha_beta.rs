@@ -186,10 +186,6 @@ impl AlphaBeta<'_, '_> {
         let is_judged = !self.is_short && horizon > 3;
         if is_judged {
             self.scratch.first_numbers.recall(children);
-        } else {
-            children
-                .iter_mut()
-                .for_each(|child| child.numbers = Numbers { success: 1.0, failure: 1.0 });
         }
         for child in &mut *children {
             let known = self
@@ -201,7 +197,8 @@ impl AlphaBeta<'_, '_> {
                 Some(reach) if reach.suits(mover) => return Ok((reach, Some(child.mv))),
                 Some(_) => Numbers::SUCCEEDS,
                 None if hint == Some(child.mv) => Numbers::FAILS,
-                None => child.numbers,
+                None if is_judged => child.numbers,
+                None => Numbers { success: 1.0, failure: 1.0 },
             };
         }
         if is_judged {

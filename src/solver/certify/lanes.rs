@@ -5,7 +5,7 @@
 
 use super::Written;
 use super::node::{AttackerMarks, Node};
-use super::walk::{Outbox, Piece};
+use super::walk::{Outbox, Walker};
 use crate::certificate::Goal;
 use crate::eval::{Kernel, Task};
 use crate::game::{Answer, LaneState, Lanes, Move, Rules, SQUARE_LANES, Side, Squares, Turn};
@@ -20,25 +20,26 @@ pub fn suits(node: &Node) -> bool {
 }
 
 /// Writes an unfinished node at which the opponent is to move.
-pub fn list(piece: &mut Piece, node: &Node, send: Outbox) -> Written {
-    let instruction_set = piece.pool.instruction_set();
-    let (walk, state) = (&mut Walk { piece, goal: node.goal, send }, &LaneState::of(&node.state));
+pub fn list(walker: &mut Walker, node: &Node, send: Outbox) -> Written {
+    let instruction_set = walker.pool.instruction_set();
+    let (subtree, state) =
+        (&mut Subtree { walker, goal: node.goal, send }, &LaneState::of(&node.state));
     let (marks, is_free) = (node.marks, node.state.forced().is_none());
     if node.goal.must_win {
-        instruction_set.run(Replies::<true> { walk, state, marks, is_free })
+        instruction_set.run(Replies::<true> { subtree, state, marks, is_free })
     } else {
-        instruction_set.run(Replies::<false> { walk, state, marks, is_free })
+        instruction_set.run(Replies::<false> { subtree, state, marks, is_free })
     }
 }
 
-struct Walk<'a, 'p> {
-    piece: &'a mut Piece<'p>,
+struct Subtree<'a, 'p> {
+    walker: &'a mut Walker<'p>,
     goal: Goal,
     send: Outbox<'a>,
 }
 
 struct Replies<'a, 'w, 'p, const MUST_WIN: bool> {
-    walk: &'a mut Walk<'w, 'p>,
+    subtree: &'a mut Subtree<'w, 'p>,
     state: &'a LaneState,
     marks: AttackerMarks,
     is_free: bool,
@@ -52,10 +53,10 @@ impl<const MUST_WIN: bool> Task for Replies<'_, '_, '_, MUST_WIN> {
         let (lanes, state) = (kernel.lanes(), self.state);
         let forced = (!self.is_free).then(|| state.playable.0.trailing_zeros() as usize);
         let key = self.marks.key(state.fingerprint, forced, None);
-        if !self.walk.piece.open_listing(key, state.cells_left, false) {
+        if !self.subtree.walker.open_listing(key, state.cells_left, false) {
             return Ok(());
         }
-        self.walk.piece.flush_if_full(self.walk.send)?;
+        self.subtree.walker.flush_if_full(self.subtree.send)?;
         for board in state.playable.iter() {
             let moves = state.board_moves(lanes, Self::OPPONENT, board);
             let playable =
@@ -65,25 +66,21 @@ impl<const MUST_WIN: bool> Task for Replies<'_, '_, '_, MUST_WIN> {
             let freeing = moves.gives_free_move.squares();
             for cell in Squares(state.free[board]).iter() {
                 let reply = Move::at(board, cell);
-                self.walk.piece.chunk.put_reply(reply);
+                self.subtree.walker.chunk.put_reply(reply);
+                let is_free = freeing.contains(cell);
                 if settling[cell] == 0 {
-                    self.answer(
-                        kernel,
-                        reply,
-                        freeing.contains(cell),
-                        Squares(safe_replies[cell]),
-                    )?;
-                } else if self.walk.piece.chunk.is_compact {
-                    self.walk.piece.chunk.put_search();
+                    self.answer(kernel, reply, is_free, Squares(safe_replies[cell]))?;
+                } else if self.subtree.walker.chunk.is_compact {
+                    self.subtree.walker.chunk.put_search();
                 } else {
                     let board = settling[cell].trailing_zeros() as usize;
                     let marks = state.marks_in(Self::OPPONENT, reply, board);
                     let last = Move::at(board, marks.finishing_cell.into());
-                    self.walk.piece.chunk.put_move(last, freeing.contains(cell));
+                    self.subtree.walker.chunk.put_move(last, is_free);
                 }
             }
         }
-        self.walk.piece.chunk.close_listing();
+        self.subtree.walker.chunk.close_listing();
         Ok(())
     }
 }
@@ -105,29 +102,34 @@ impl<const MUST_WIN: bool> Replies<'_, '_, '_, MUST_WIN> {
         safe: Squares,
     ) -> Written {
         let (state, marks) = Self::after(kernel, self.state, self.marks, Self::OPPONENT, reply);
-        let Walk { piece, goal, send } = self.walk;
-        let depth = piece.path.len();
-        piece.path.push(reply);
+        let Subtree { walker, goal, send } = self.subtree;
+        let depth = walker.path.len();
+        walker.path.push(reply);
         let mv = if safe.is_single() {
             Some(Move::at(reply.cell().index(), safe.0.trailing_zeros() as usize))
         } else {
             let answer =
-                proof::endgame(piece.pool).glance(kernel, &state, Self::PROVER, GLANCE_NODES);
+                proof::endgame(walker.pool).glance(kernel, &state, Self::PROVER, GLANCE_NODES);
             answer.and_then(Answer::winning_move)
         };
         let Some(mv) = mv else {
             // The search that came this way may have found the rest in the table.
-            let node = Node::new(&piece.path.position(), *goal);
-            piece.follow(&node, true, send)?;
-            piece.path.truncate(depth);
+            let node = Node::new(&walker.path.position(), *goal);
+            walker.follow(&node, true, send)?;
+            walker.path.truncate(depth);
             return Ok(());
         };
-        piece.chunk.put_move(mv, is_free);
-        piece.path.push(mv);
+        walker.chunk.put_move(mv, is_free);
+        walker.path.push(mv);
         let (state, marks) = Self::after(kernel, &state, marks, Self::PROVER, mv);
         let is_free = !state.open().contains(mv.cell().index());
-        kernel.enter(Replies::<MUST_WIN> { walk: self.walk, state: &state, marks, is_free })?;
-        self.walk.piece.path.truncate(depth);
+        kernel.enter(Replies::<MUST_WIN> {
+            subtree: self.subtree,
+            state: &state,
+            marks,
+            is_free,
+        })?;
+        self.subtree.walker.path.truncate(depth);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ mod chunk;
 mod lanes;
 mod listings;
 mod node;
+mod top;
 mod walk;
 
 use super::knowledge::RECALL_AT;
@@ -18,10 +19,11 @@ use crate::search::{ThreadPool, proof};
 use crate::threads::{Lead, flat_map_in_order};
 use chunk::Chunk;
 use flate2::{Compression, write::GzEncoder};
-use listings::{Listing, Listings, RecentListings};
+use listings::{Listing, Listings};
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
-use walk::Top;
+use top::Top;
+use walk::Walker;
 
 /// The pieces for each thread that may wait for an earlier one.
 const PIECES_AHEAD: usize = 4;
@@ -82,7 +84,8 @@ fn write_strategy(
     output: &mut Counted<impl Write>,
 ) -> Written {
     prove_top(pool, position, goal, &mut HashSet::new())?;
-    let (listings, mut top) = (Listings::new(memory)?, Top::new(position, goal, output.form));
+    let (listings, mut top) = (Listings::new(memory)?, Top::new(position, goal));
+    let form = output.form;
     // For each piece so far, the number of its first listing.
     let (mut first_numbers, mut listed) = (vec![], 0);
     let join = |chunk: Written<Chunk>| {
@@ -99,13 +102,14 @@ fn write_strategy(
     };
     pool.split(|pools| {
         let tasks = MOST_PIECES_AHEAD.min(PIECES_AHEAD * pools.len());
-        let mut workers: Vec<_> =
-            pools.iter_mut().map(|pool| (pool, RecentListings::new())).collect();
+        let mut walkers: Vec<Walker> =
+            pools.iter_mut().map(|pool| Walker::new(pool, &listings, *position, form)).collect();
+        let lead = Lead { tasks, results: CHUNKS_AHEAD };
         flat_map_in_order(
-            &mut workers,
-            Lead { tasks, results: CHUNKS_AHEAD },
-            |(pool, recent)| top.start_piece(pool, &listings, recent),
-            |(pool, recent), start, send| start.finish(pool, &listings, recent, send),
+            &mut walkers,
+            lead,
+            |walker| top.start_piece(walker),
+            Walker::finish_piece,
             join,
         )
     })

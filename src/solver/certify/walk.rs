@@ -1,8 +1,5 @@
-//! The depth-first walk of a strategy, cut into pieces for the threads. It searches again where the
-//! table has forgotten a move or a static rule stood in for one.
-//!
-//! A piece is some steps through the top of the strategy, which the threads take in turn, and then
-//! one small subtree, which a thread walks on its own.
+//! The depth-first walk of a strategy. It searches again where the table has forgotten a move or a
+//! static rule stood in for one.
 
 use super::Written;
 use super::chunk::Chunk;
@@ -13,158 +10,62 @@ use crate::certificate::{CertificateError, Form, Goal, RACE_NODES};
 use crate::game::{Answer, Key, Move, Position, Squares};
 use crate::search::{Budget, Stopped, ThreadPool, guided, proof, within};
 
-/// A subtree whose proof took no more nodes than this is one thread's.
-const PIECE_WORK: f32 = 20_000.0;
 /// Below a node that took no more than this, the table holds little, and asking it costs more than a search.
 const UNSTORED_WORK: f32 = 100.0;
 /// A listing with more cells left is worth finding from afar, even if the table knows nothing of it.
 const LATE_CELLS: u8 = 24;
 const CHUNK_BYTES: usize = 32 << 10;
 
-enum Step {
-    /// With the position after it.
-    Reply(Move, Position, Goal),
-    /// With whether the position after it is settled.
-    Image(Move, bool),
-    Close,
-}
-
-/// What is left of the top of the strategy.
-pub struct Top {
-    root: Position,
-    goal: Goal,
-    form: Form,
-    /// The next is the last.
-    steps: Vec<Step>,
-    pieces: u32,
-}
-
-impl Top {
-    pub const fn new(position: &Position, goal: Goal, form: Form) -> Self {
-        Self { root: *position, goal, form, steps: vec![], pieces: 0 }
-    }
-
-    /// `None` if no piece is left.
-    pub fn start_piece(
-        &mut self,
-        pool: &mut ThreadPool,
-        listings: &Listings,
-        recent: &mut RecentListings,
-    ) -> Option<Started> {
-        if self.pieces > 0 && self.steps.is_empty() {
-            return None;
-        }
-        let (next, path) = (Listing { piece: self.pieces, number: 0 }, Path::from(self.root));
-        let root = (self.pieces == 0).then(|| Node::new(&self.root, self.goal));
-        self.pieces += 1;
-        let chunk = Chunk { is_compact: self.form == Form::Compact, ..Chunk::default() };
-        let mut piece = Piece::new(listings, recent, pool, chunk, next, path);
-        let subtree = piece.walk_top(root, &mut self.steps);
-        Some(Started { chunk: piece.chunk, next: piece.next, path: piece.path, subtree })
-    }
-}
-
-/// A piece whose steps through the top are taken.
-pub struct Started {
-    chunk: Chunk,
-    next: Listing,
-    path: Path,
-    subtree: Written<Option<Node>>,
-}
-
-impl Started {
-    pub fn finish(
-        self,
-        pool: &mut ThreadPool,
-        listings: &Listings,
-        recent: &mut RecentListings,
-        send: Outbox,
-    ) {
-        let Self { chunk, next, path, subtree } = self;
-        let mut piece = Piece::new(listings, recent, pool, chunk, next, path);
-        let walked =
-            subtree.and_then(|node| node.map_or(Ok(()), |node| piece.follow(&node, true, send)));
-        if let Err(error) = walked.and_then(|()| piece.flush(send)) {
-            send(Err(error));
-        }
-    }
-}
-
 /// Hands on a chunk, and tells whether anybody waits for more.
 pub type Outbox<'a> = &'a mut dyn FnMut(Written<Chunk>) -> bool;
 
-pub struct Piece<'a> {
+/// What one thread writes the pieces of a strategy with.
+pub struct Walker<'a> {
     listings: &'a Listings,
-    recent: &'a mut RecentListings,
+    recent: RecentListings,
     pub pool: &'a mut ThreadPool,
     pub chunk: Chunk,
     next: Listing,
     /// It leads to the node in hand.
     pub path: Path,
-    /// Room for [`Piece::listed_move`].
+    /// Room for [`Walker::listed_move`].
     candidates: Vec<(Move, Key)>,
 }
 
-impl<'a> Piece<'a> {
-    fn new(
-        listings: &'a Listings,
-        recent: &'a mut RecentListings,
+impl<'a> Walker<'a> {
+    pub fn new(
         pool: &'a mut ThreadPool,
-        chunk: Chunk,
-        next: Listing,
-        path: Path,
+        listings: &'a Listings,
+        root: Position,
+        form: Form,
     ) -> Self {
-        Self { listings, recent, pool, chunk, next, path, candidates: vec![] }
-    }
-
-    /// Returns the small subtree that it came to, unless the strategy ended first.
-    fn walk_top(&mut self, mut next: Option<Node>, steps: &mut Vec<Step>) -> Written<Option<Node>> {
-        loop {
-            if let Some(node) = next.take() {
-                if self.finish(&node)? {
-                    continue;
-                } else if self.is_small(&node)? {
-                    return Ok(Some(node));
-                } else if let Some(node) = self.advance(&node, &mut true)?
-                    && self.open_listing(node.key(), node.state.cells_left(), true)
-                {
-                    let (symmetric, position) = (self.symmetric(&node), self.path.position());
-                    let step = |mv| match symmetric {
-                        Some(position) if !position.is_first_image(mv) => {
-                            Step::Image(mv, node.after(mv).is_met().is_some())
-                        }
-                        _ => Step::Reply(mv, position.after(mv), node.goal.a_ply_later()),
-                    };
-                    let replies: Vec<Step> = position.legal_moves().map(step).collect();
-                    steps.push(Step::Close);
-                    steps.extend(replies.into_iter().rev());
-                }
-            }
-            match steps.pop() {
-                Some(Step::Reply(mv, position, goal)) => {
-                    self.chunk.put_reply(mv);
-                    (next, self.path) = (Some(Node::new(&position, goal)), Path::from(position));
-                }
-                Some(Step::Image(mv, is_settled)) => self.chunk.put_image(mv, is_settled),
-                Some(Step::Close) => self.chunk.close_listing(),
-                None => return Ok(None),
-            }
+        Self {
+            listings,
+            recent: RecentListings::new(),
+            pool,
+            chunk: Chunk { is_compact: form == Form::Compact, ..Chunk::default() },
+            next: Listing::default(),
+            path: Path::from(root),
+            candidates: vec![],
         }
     }
 
-    fn is_small(&mut self, node: &Node) -> Written<bool> {
-        if node.state.foregone().is_some() {
-            return Ok(true);
+    pub const fn start_piece(&mut self, piece: u32) {
+        self.next = Listing { piece, number: 0 };
+    }
+
+    pub fn finish_piece(&mut self, subtree: Written<Option<Node>>, send: Outbox) {
+        let walked =
+            subtree.and_then(|node| node.map_or(Ok(()), |node| self.follow(&node, true, send)));
+        if let Err(error) = walked.and_then(|()| self.flush(send)) {
+            send(Err(error));
         }
-        prove(self.pool, &self.path.position(), node.goal)?;
-        let work_on = if node.goal.horizon.is_some() { within::work_on } else { proof::work_on };
-        Ok(work_on(self.pool.table(), &node.state) <= PIECE_WORK)
     }
 
     /// The position, if some of its replies are to be left out as mirror images. Only a delay leaves
     /// any out, so that other certificates need no more than version 1.
     #[inline(always)]
-    fn symmetric(&mut self, node: &Node) -> Option<Position> {
+    pub fn symmetric(&mut self, node: &Node) -> Option<Position> {
         node.goal.is_delay().then(|| self.path.position()).filter(Position::is_symmetric)
     }
 
@@ -204,7 +105,7 @@ impl<'a> Piece<'a> {
 
     /// Writes the rest of a node if that is at most one move or one search, and tells whether it was.
     #[inline(always)]
-    fn finish(&mut self, node: &Node) -> Written<bool> {
+    pub fn finish(&mut self, node: &Node) -> Written<bool> {
         if let Some(is_met) = node.is_met() {
             return if is_met { Ok(true) } else { Err(CertificateError::Unproved) };
         }
@@ -236,7 +137,7 @@ impl<'a> Piece<'a> {
 
     /// Writes an unfinished node up to the opponent's turn, and returns that unless the goal is met.
     #[inline(always)]
-    fn advance(&mut self, node: &Node, is_stored: &mut bool) -> Written<Option<Node>> {
+    pub fn advance(&mut self, node: &Node, is_stored: &mut bool) -> Written<Option<Node>> {
         if !node.is_provers_turn() {
             return Ok(Some(*node));
         }
