@@ -102,7 +102,7 @@ class Console:
         self.output = b""
         self.process = subprocess.Popen(
             ["setsid", "--ctty", *OTHERS["windows"], *self.arguments],
-            env={**os.environ, "NO_COLOR": "1", "BROWSER": "true"},
+            env={**os.environ, "NO_COLOR": "1"},
             **dict.fromkeys(["stdin", "stdout", "stderr"], slave),
         )
 
@@ -143,8 +143,17 @@ def test_ctrl_c_keeps_what_was_found():
 
 @on_windows
 def test_a_double_click_opens_the_board():
+    browser, opened = Path("browser").resolve(), Path("opened").resolve()
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
+    browser.chmod(0o755)
+    opened.touch()
+    key = r"HKCU\Software\Wine\WineBrowser"
+    subprocess.run(["wine", "reg", "add", key, "/v", "Browsers", "/d", browser, "/f"], check=True)
     console = Console()
-    with urllib.request.urlopen(console.starts_with(r"http://127\.0\.0\.1:\d+/")) as page:
+    address = console.starts_with(r"http://127\.0\.0\.1:\d+/")
+    # Wine deadlocks if Ctrl-C comes while it is starting a program.
+    assert wait_until(opened.read_text).strip() == address
+    with urllib.request.urlopen(address) as page:
         assert b"Analyse a game" in page.read()
     console.press("\x03")
     assert console.status() == 130
