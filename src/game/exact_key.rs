@@ -51,7 +51,7 @@ impl ExactKey {
     /// The least key among a position's mirror images, and the symmetry that leads to that image.
     pub fn canonical(position: &Position) -> (Self, Symmetry) {
         let digits = Digits::of(position);
-        // The first digit rules out all images but one, unless the corners are all decided.
+        // The first digit mostly rules out all images but one.
         let mut starts = [0; 8];
         for (start, symmetry) in starts.iter_mut().zip(Symmetry::ALL) {
             *start = usize::from(digits.digit(symmetry, 0)) << 3 | symmetry.number();

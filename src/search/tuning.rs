@@ -37,10 +37,11 @@ pub mod proof {
     pub const SMALL_SPARE_NODES: u32 = 16;
     /// If that gives up, the child's numbers are at least this share of the nodes spent.
     pub const GIVEN_UP_SHARE: f32 = 0.7;
-    /// A question with no more cells left goes to it before any network, as if it looked this large.
+    /// A question with no more cells left goes to it before any network is asked, even which
+    /// question should come first, and as if it looked this large.
     pub const LATE_CELLS: u8 = 24;
     pub const LATE_SIZE: f32 = 120.0;
-    /// The nodes that the plain search gets for a move of a certificate or of a line.
+    /// The nodes that the plain search gets for a move of a line, or of the general walk of a certificate.
     pub const GLANCE_NODES: u32 = 1000;
     /// How much dearer each thread in a child makes it look, if the node's mover is likely to fail.
     pub const VIRTUAL_LOSS: f32 = 30.0;

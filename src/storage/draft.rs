@@ -63,10 +63,16 @@ impl Draft {
 fn while_syncing<R>(file: &File, write: impl FnOnce() -> R) -> io::Result<R> {
     use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
     const PAUSE: std::time::Duration = std::time::Duration::from_millis(20);
+    const STRETCH: u64 = 1 << 20;
     let (writing, ended) = channel::<()>();
     let sync = move || {
+        let mut synced = 0;
         while ended.recv_timeout(PAUSE) == Err(Timeout) {
-            file.sync_data()?;
+            let length = file.metadata()?.len();
+            if length > synced + STRETCH {
+                file.sync_data()?;
+                synced = length;
+            }
         }
         io::Result::Ok(())
     };

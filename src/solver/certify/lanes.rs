@@ -105,6 +105,7 @@ impl<const MUST_WIN: bool> Replies<'_, '_, '_, MUST_WIN> {
         let Subtree { walker, goal, send } = self.subtree;
         let depth = walker.path.len();
         walker.path.push(reply);
+        debug_assert!(Node::new(&walker.path.position(), *goal).is_met().is_none());
         let mv = if safe.is_single() {
             Some(Move::at(reply.cell().index(), safe.0.trailing_zeros() as usize))
         } else {

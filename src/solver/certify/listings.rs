@@ -98,7 +98,7 @@ impl RecentListings {
     /// As [`Listings::get_or_add`].
     #[inline(always)]
     pub fn get_or_add(&mut self, key: Key, next: Listing) -> Option<Listing> {
-        let slot = &mut self.0[(key.place >> 40) as usize % RECENT_SLOTS];
+        let slot = &mut self.0[(key.place ^ key.place >> 40) as usize % RECENT_SLOTS];
         if slot.0 == key.check {
             return Some(slot.1);
         }

@@ -13,7 +13,7 @@ use crate::search::{Budget, Stopped, ThreadPool, guided, proof, within};
 /// Below a node that took no more than this, the table holds little, and asking it costs more than a search.
 const UNSTORED_WORK: f32 = 100.0;
 /// A listing with more cells left is worth finding from afar, even if the table knows nothing of it.
-const LATE_CELLS: u8 = 24;
+const RECENT_CELLS: u8 = 24;
 const CHUNK_BYTES: usize = 32 << 10;
 
 /// Hands on a chunk, and tells whether anybody waits for more.
@@ -151,7 +151,7 @@ impl<'a> Walker<'a> {
     /// Opens a listing, unless it can refer to an earlier one.
     #[inline(always)]
     pub fn open_listing(&mut self, key: Key, cells_left: u8, is_stored: bool) -> bool {
-        let earlier = if is_stored || cells_left > LATE_CELLS {
+        let earlier = if is_stored || cells_left > RECENT_CELLS {
             self.listings.get_or_add(key, self.next, cells_left)
         } else {
             self.recent.get_or_add(key, self.next)
