@@ -15,7 +15,7 @@ const PIECE_BITS: u32 = 12;
 /// The table grows as if each listing had taken this many nodes, which keeps it a third full.
 const NODES_PER_LISTING: u64 = 12;
 const LISTINGS_PER_REPORT: u32 = 16;
-const RECENT_SLOTS: usize = 1 << 13;
+const RECENT_SLOTS: usize = 1 << 11;
 
 /// Where a position is listed: in which piece, and after how many others of that piece.
 #[derive(Clone, Copy, Default)]
