@@ -37,8 +37,8 @@ pub mod proof {
     pub const SMALL_SPARE_NODES: u32 = 16;
     /// If that gives up, the child's numbers are at least this share of the nodes spent.
     pub const GIVEN_UP_SHARE: f32 = 0.7;
-    /// A question with no more cells left goes to it before any network is asked, even which
-    /// question should come first, and as if it looked this large.
+    /// With no more cells left, no network orders a position's questions. Each goes to the plain search
+    /// first, as if it looked this large.
     pub const LATE_CELLS: u8 = 24;
     pub const LATE_SIZE: f32 = 120.0;
     /// The nodes that the plain search gets for a move of a line, or of the general walk of a certificate.

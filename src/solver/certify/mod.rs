@@ -33,7 +33,7 @@ const MOST_PIECES_AHEAD: usize = 64;
 const CHUNKS_AHEAD: usize = 6;
 /// An entry with less work than this was not recalled from the cache.
 const SMALL_WORK: f32 = RECALL_AT / 2.0;
-/// The usual 6 takes twice as long, for 2% less.
+/// The usual 6 saves 2% of the bytes, and adds a seventh to the time of solving and writing.
 const GZIP_LEVEL: u32 = 5;
 
 type Written<T = ()> = Result<T, CertificateError>;
