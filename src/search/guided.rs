@@ -1,27 +1,31 @@
-//! A depth-first proof of an early win, in which the attacker plays as the play network would.
+//! A depth-first proof of an early win under `open`, in which the attacker plays as the play network would.
 //!
-//! Far from the end, proof numbers mislead: the proof network has seen no proofs from there, and a
-//! position that many orders of moves lead to is counted once for each. This search commits to one
-//! move instead, and hands over to [`proof`] as soon as that can finish. It only ever adds proved
-//! wins to the table, so if its guide is wrong, time is all that is lost.
+//! There many orders of moves lead to one position, and proof numbers mislead, because they count it
+//! once for each. This search commits to one move instead, and hands over to [`proof`] as soon as
+//! that can finish. It only ever adds proved wins to the table, so if its guide is wrong, time is all
+//! that is lost. Under the other rules, proof numbers alone find early wins several times as fast.
 
 use super::play_state::{PlayState, expectation};
 use super::proof::{self, ProofStore};
 pub use super::tuning::guided::BUDGET_SHARE;
-use super::tuning::guided::{CONFIDENCE, FEWEST_CELLS, GUIDE_NODES, HANDOVER_NODES};
+use super::tuning::guided::{CONFIDENCE, FEWEST_CELLS, GUIDE_NODES, HANDOVER_NODES, LEAST_WORK};
 use super::{Budget, Stopped, ThreadPool, estimate};
 use crate::eval::Evaluator;
-use crate::game::{Answer, Key, Question, Side};
+use crate::game::{Answer, Key, Question, Rules, Side};
 
 /// Whether this search has a chance of proving that the attacker wins an unfinished game.
 pub fn is_promising(pool: &mut ThreadPool, question: Question) -> bool {
-    question.position.cells_left() >= FEWEST_CELLS
-        && promise(pool.play_evaluator(), question).is_some()
+    // The play network takes time to load, and most questions never need it.
+    applies(question) && promise(pool.play_evaluator(), question).is_some()
+}
+
+fn applies(question: Question) -> bool {
+    question.position.rules() == Rules::Open && question.position.cells_left() >= FEWEST_CELLS
 }
 
 /// The attacker's expected score, if this search has that chance.
 pub fn promise(play_evaluator: &mut Evaluator, question: Question) -> Option<f64> {
-    if question.position.cells_left() < FEWEST_CELLS {
+    if !applies(question) {
         return None;
     }
     let eval = PlayState::new(&question.position).static_eval(play_evaluator);
@@ -82,7 +86,7 @@ impl Guided<'_> {
             return Ok(false);
         };
         // Even if it was recalled for nothing, the table must not drop it for a cheap entry.
-        let work = (self.pool.meter.nodes() - start).max(HANDOVER_NODES) as f32;
+        let work = (self.pool.meter.nodes() - start).max(LEAST_WORK) as f32;
         proof::store(self.pool.table(), &state, answer, work);
         self.store.inspect(|store| store.record(question, answer, work));
         Ok(question.is_won_by_attacker(answer))

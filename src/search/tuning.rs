@@ -100,9 +100,11 @@ pub mod guided {
     /// The most of a budget that it takes.
     pub const BUDGET_SHARE: f64 = 0.7;
     /// The nodes for the proof-number search at each of the attacker's turns.
-    pub const HANDOVER_NODES: u64 = 30_000;
+    pub const HANDOVER_NODES: u64 = 1000;
     /// The nodes for choosing the attacker's move, and for choosing again if that did not work.
-    pub const GUIDE_NODES: [u64; 2] = [3000, 100_000];
+    pub const GUIDE_NODES: [u64; 2] = [1000, 100_000];
+    /// What its results are worth keeping for, in nodes.
+    pub const LEAST_WORK: u64 = 30_000;
 }
 
 pub mod estimate {

@@ -26,7 +26,7 @@ const MEASURED_NODES: f64 = 1e8;
 /// Four in five of a normal distribution lie within so many standard deviations.
 const DEVIATIONS: f64 = 1.28;
 /// The guided search has no samples. This is about what it takes from the empty board under `open`.
-const GUIDED_NODES: f64 = 4e6;
+const GUIDED_NODES: f64 = 2.4e6;
 
 /// What a proof is expected to cost. It is only an estimate.
 #[derive(Clone, Copy, Debug, PartialEq)]

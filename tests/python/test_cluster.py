@@ -229,7 +229,9 @@ def test_a_proof_survives_a_killed_worker_and_a_killed_driver(start):
 
 def test_the_open_rules_are_proved_with_a_folder_that_verifies(start):
     command = ["prove", "--rules", "open", "--workers", 2, "--certificate", "proof"]
-    assert "X wins" in finish(start(*command))
+    notes = finish(start(*command))
+    # Jobs share no table, so a split would repeat most of this proof dozens of times.
+    assert "X wins" in notes and "1 of 1 lemmas proved" in notes
     [row] = csv.DictReader(uttt("verify", "proof", "--format", "csv").splitlines())
     assert (row["rules"], row["result"], row["trusted_lemmas"]) == ("open", "win", "0")
     # The cache now knows the result, and still the run makes only what is missing.

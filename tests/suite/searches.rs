@@ -125,6 +125,14 @@ fn a_small_budget_is_kept_and_never_makes_a_guess_look_proved() {
     assert!(unproved > 200);
 }
 
+/// Proof numbers need 1.5 million nodes here. The guided search would take most of the budget.
+#[test]
+fn an_early_blunder_gets_the_whole_budget_of_the_proof_search() {
+    let text = "X;....@....;X.X.O..../.XX.O..../O.....X.O/..O...X../....X.XO./........./OO.O...../.O.....X./...X.....";
+    let position = uttt::Reader::new(Rules::MostBoards).position(text).unwrap();
+    assert_eq!(solver(1).solve(&position, &query(|q| q.nodes = Some(2_500_000))).value, Value::Win);
+}
+
 /// These are too large for the reference, so the checker of certificates stands in for it.
 #[test]
 fn threads_and_a_crowded_table_agree_with_a_checked_proof() {
