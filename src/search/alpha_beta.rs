@@ -146,11 +146,8 @@ impl AlphaBeta<'_, '_> {
         let start = self.worker.nodes();
         self.worker.count_node()?;
         let first = self.scratch.children.len();
-        let result = if horizon < 3 {
-            Ok(plain(state, horizon))
-        } else {
-            self.try_moves(state, horizon, bounds.best)
-        };
+        let result =
+            if horizon < 3 { Ok(plain(state, horizon)) } else { self.try_moves(state, horizon) };
         self.scratch.children.truncate(first);
         let result = result.map(|(reach, best)| (for_good(reach), best));
         if let Ok((reach, best)) = result {
@@ -170,12 +167,9 @@ impl AlphaBeta<'_, '_> {
         result
     }
 
-    fn try_moves(
-        &mut self,
-        state: &State,
-        horizon: u8,
-        hint: Option<Move>,
-    ) -> Result<(Reach, Option<Move>), Stopped> {
+    /// The table's move gets no precedence. Almost any move holds out to a near horizon, and one that
+    /// loses in the end is dear to defend at a far one.
+    fn try_moves(&mut self, state: &State, horizon: u8) -> Result<(Reach, Option<Move>), Stopped> {
         let (mover, first) = (state.mover(), self.scratch.children.len());
         if let Some(mv) = self.scratch.expand(self.worker.table, state, SALT) {
             return Ok((worst_for(mover.opponent()), Some(mv)));
@@ -196,7 +190,6 @@ impl AlphaBeta<'_, '_> {
             child.numbers = match known {
                 Some(reach) if reach.suits(mover) => return Ok((reach, Some(child.mv))),
                 Some(_) => Numbers::SUCCEEDS,
-                None if hint == Some(child.mv) => Numbers::FAILS,
                 None if is_judged => child.numbers,
                 None => Numbers { success: 1.0, failure: 1.0 },
             };

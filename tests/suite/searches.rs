@@ -133,6 +133,15 @@ fn an_early_blunder_gets_the_whole_budget_of_the_proof_search() {
     assert_eq!(solver(1).solve(&position, &query(|q| q.nodes = Some(2_500_000))).value, Value::Win);
 }
 
+/// It takes 41,000 nodes, or a million if a near horizon's defences are tried first at a far one.
+#[test]
+fn deepening_does_not_cling_to_the_moves_of_a_near_horizon() {
+    let text = "X;.O.@X....;.X..OO.X./.OX.O..O./..OX...OX/OX.O...O./O..XXX.../....OXXXO/X.X..O..O/..OXOOXX./XX.O.....";
+    let position = uttt::Reader::new(Rules::MostBoards).position(text).unwrap();
+    let query = query(|q| (q.nodes, q.distance) = (Some(200_000), true));
+    assert_eq!(solver(1).solve(&position, &query).plies, Some(19));
+}
+
 /// These are too large for the reference, so the checker of certificates stands in for it.
 #[test]
 fn threads_and_a_crowded_table_agree_with_a_checked_proof() {
