@@ -193,7 +193,7 @@ impl Position {
     }
 
     /// The position after a move that is known to be legal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn after(&self, mv: Move) -> Self {
         let (board, side) = (mv.board(), self.side.index());
         let mut next = *self;
