@@ -1,6 +1,5 @@
 use super::endgame::Endgame;
 use super::table::Entry;
-use super::tuning::guided::HANDOVER_NODES;
 use super::*;
 use crate::Monitor;
 use crate::eval::{InstructionSet, Networks};
@@ -99,7 +98,7 @@ fn a_guided_proof_claims_only_true_wins() {
             let answer = proof::prove(&mut plain, question, None, Budget::UNLIMITED).unwrap();
             assert_eq!(answer != Answer::Fails, state.mover() == Side::Attacker, "{position:?}");
             wins += 1;
-            handovers += usize::from(guided.meter.nodes() - start > HANDOVER_NODES);
+            handovers += usize::from(guided.meter.nodes() - start > 30_000);
         }
     }
     assert!(wins > 3 && handovers > 0, "{wins} {handovers}");
